@@ -1,0 +1,67 @@
+from contextlib import ExitStack
+from typing import Any, TypeVar
+
+from django.db import models
+
+from communities.names import NAME_LENGTH, name_key, tidy_name
+from communities.writing import writing
+
+FactT = TypeVar("FactT", bound="Fact")
+
+
+class FactQuerySet(models.QuerySet[FactT]):
+    def delete(self) -> tuple[int, dict[str, int]]:
+        owners = self.order_by().values_list(self.model.community_path, flat=True).distinct()
+        with ExitStack() as locks:
+            for community_id in sorted(owners):
+                locks.enter_context(writing(community_id))
+            return super().delete()
+
+
+class Fact(models.Model):
+    """Something a community owns and its boards depend on.
+
+    Saving or deleting one from anywhere, the shell included, takes the community's lock, so the
+    signals it sends are handled in the same transaction.
+    """
+
+    community_path = "community_id"
+
+    objects = FactQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+    def save(self, **kwargs: Any) -> None:
+        with writing(self.owner_id):
+            super().save(**kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        with writing(self.owner_id):
+            return super().delete(*args, **kwargs)
+
+    @property
+    def owner_id(self) -> int:
+        """The id of the community that this belongs to."""
+        value: Any = self
+        for step in self.community_path.split("__"):
+            value = getattr(value, step)
+        return value
+
+
+class NamedFact(Fact):
+    name = models.CharField(max_length=NAME_LENGTH)
+    name_key = models.TextField(editable=False)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, **kwargs: Any) -> None:
+        self.name = tidy_name(self.name)
+        self.name_key = name_key(self.name)
+        if "name" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = {*kwargs["update_fields"], "name_key"}
+        super().save(**kwargs)

@@ -1,0 +1,59 @@
+"""The one way to change a community: in a transaction, holding its lock."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.db import connection, transaction
+
+Finisher = TypeVar("Finisher", bound=Callable[[], None])
+
+
+def new_revision() -> str:
+    return secrets.token_hex(8)
+
+
+@dataclass
+class Write:
+    community_id: int
+    finishers: dict[Callable[[int], Any], Any] = field(default_factory=dict)
+
+    def finisher(self, kind: Callable[[int], Finisher]) -> Finisher:
+        """This write's one instance of `kind`, which is called just before the write commits."""
+        if kind not in self.finishers:
+            self.finishers[kind] = kind(self.community_id)
+        return self.finishers[kind]
+
+
+_open_writes: ContextVar[tuple[Write, ...]] = ContextVar("open_writes", default=())
+
+
+@contextmanager
+def writing(community_id: int) -> Iterator[Write]:
+    """Lock the community, renew its revision, and settle once when the outermost block ends.
+
+    Inner blocks add no savepoint: to carry on after a failed inner write, wrap it in `atomic()`.
+    """
+    for write in _open_writes.get():
+        if write.community_id == community_id:
+            yield write
+            return
+    write = Write(community_id)
+    token = _open_writes.set((*_open_writes.get(), write))
+    try:
+        with transaction.atomic():
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "UPDATE communities_community SET revision = %s WHERE id = %s",
+                    [new_revision(), community_id],
+                )
+            yield write
+            while write.finishers:
+                write.finishers.popitem()[1]()
+            # Callbacks that run on commit must open a write of their own.
+            _open_writes.set(_open_writes.get()[:-1])
+    finally:
+        _open_writes.reset(token)

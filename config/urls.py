@@ -1,0 +1,15 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("api/v1/", include("config.api_urls")),
+    path("", include("ratings.pages.reading_urls")),
+    path("", include("ratings.pages.rules_urls")),
+    path("", include("ratings.pages.explaining_urls")),
+    path("", include("arenas.pages.recording_urls")),
+    path("", include("arenas.pages.event_urls")),
+    path("", include("arenas.pages.transfer_urls")),
+    path("", include("communities.pages.urls")),
+    path("", include("communities.pages.token_urls")),
+    path("admin/", admin.site.urls),
+]
