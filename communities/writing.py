@@ -20,6 +20,7 @@ def new_revision() -> str:
 class Write:
     community_id: int
     finishers: dict[Callable[[int], Any], Any] = field(default_factory=dict)
+    afterwards: list[Callable[[], None]] = field(default_factory=list)  # run once the lock is released
 
     def finisher(self, kind: Callable[[int], Finisher]) -> Finisher:
         """This write's one instance of `kind`, which is called just before the write commits."""
@@ -57,3 +58,5 @@ def writing(community_id: int) -> Iterator[Write]:
             _open_writes.set(_open_writes.get()[:-1])
     finally:
         _open_writes.reset(token)
+    for action in write.afterwards:
+        action()

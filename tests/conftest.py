@@ -3,10 +3,15 @@ from django.core.cache import caches
 
 from communities.models import Community, Membership, Role, User
 from communities.permissions import Actor
+from ratings import jobs
+from tests.club import Club
 
 
 @pytest.fixture(autouse=True)
-def _quick_and_isolated(settings):
+def _quick_and_isolated(settings, monkeypatch):
+    monkeypatch.setattr(jobs, "answer_without_waiting", False)
+    # A heartbeat's own connection cannot see a test's transaction.
+    monkeypatch.setattr(jobs, "HEARTBEAT_SECONDS", 3600)
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     for cache in caches.all():
         cache.clear()
@@ -33,3 +38,19 @@ def member_with(community):
         return user
 
     return make
+
+
+@pytest.fixture
+def club(community):
+    return Club(community)
+
+
+@pytest.fixture
+def long_replays(monkeypatch):
+    """Call it, and from then on every replay is left to a worker, as a long one is on the web."""
+
+    def begin():
+        monkeypatch.setattr(jobs, "answer_without_waiting", True)
+        monkeypatch.setattr("ratings.staleness.SHORT_REPLAY_SEATS", 0)
+
+    return begin

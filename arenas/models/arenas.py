@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
@@ -11,6 +12,7 @@ from arenas.models.games import Game
 from communities.models import Community, Player
 from communities.models.base import Fact
 from communities.names import NAME_LENGTH, SLUG_LENGTH
+from communities.times import refuse_future
 
 LARGEST_ADJUSTMENT = 1_000_000
 
@@ -65,8 +67,7 @@ class Arena(Fact):
             models.CheckConstraint(condition=Q(starts_at__lte=F("ends_at")), name="arena_starts_before_end"),
             models.CheckConstraint(condition=Q(min_sides__lte=F("max_sides")), name="arena_sides_in_order"),
             models.CheckConstraint(
-                condition=~Q(kind__in=["season", "tournament"])
-                | Q(starts_at__isnull=False, ends_at__isnull=False),
+                condition=~Q(kind__in=["season", "tournament"]) | Q(starts_at__isnull=False, ends_at__isnull=False),
                 name="event_arena_has_dates",
             ),
             models.CheckConstraint(condition=Q(repeat="") | Q(kind="season"), name="only_seasons_repeat"),
@@ -96,21 +97,15 @@ class RuleVersion(Fact):
 
     arena = models.ForeignKey(Arena, models.CASCADE, related_name="versions")
     effective_from = models.DateTimeField(null=True, blank=True)
-    parameters = models.JSONField(
-        default=dict, blank=True, help_text="The system's and the leagues', by name."
-    )
-    author = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
-    )
+    parameters = models.JSONField(default=dict, blank=True, help_text="The system's and the leagues', by name.")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         ordering = [F("effective_from").asc(nulls_first=True)]
         constraints = [
             models.UniqueConstraint(fields=["arena", "effective_from"], name="one_version_per_moment"),
-            models.UniqueConstraint(
-                fields=["arena"], condition=Q(effective_from=None), name="one_first_version"
-            ),
+            models.UniqueConstraint(fields=["arena"], condition=Q(effective_from=None), name="one_first_version"),
         ]
 
     def __str__(self) -> str:
@@ -133,9 +128,7 @@ class League(Fact):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["version", "tier"], name="league_once_per_version"),
-            models.CheckConstraint(
-                condition=Q(tier__in=["novice", "amateur", "top"]), name="league_tier_known"
-            ),
+            models.CheckConstraint(condition=Q(tier__in=["novice", "amateur", "top"]), name="league_tier_known"),
         ]
 
     def __str__(self) -> str:
@@ -150,9 +143,7 @@ class Adjustment(Fact):
     at = models.DateTimeField(_("date"), default=timezone.now)
     amount = models.FloatField(_("amount"))
     reason = models.CharField(_("reason"), max_length=200)
-    author = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
-    )
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         indexes = [models.Index(fields=["arena", "at"], name="adjustment_by_time")]
@@ -166,3 +157,11 @@ class Adjustment(Fact):
 
     def __str__(self) -> str:
         return f"{self.amount:+g} for {self.player}"
+
+    def clean(self) -> None:
+        if self.amount is not None and not 0 < abs(self.amount) <= LARGEST_ADJUSTMENT:
+            message = gettext("Enter a number other than 0, of at most %(limit)d either way.")
+            raise ValidationError({"amount": message % {"limit": LARGEST_ADJUSTMENT}})
+        if self.at:
+            refuse_future(self.at, "at")
+        self.refuse_strangers("player")

@@ -11,9 +11,7 @@ class AuditEntry(models.Model):
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="audit_entries")
     at = models.DateTimeField(default=timezone.now)
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
-    )
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     bot = models.CharField(max_length=120, blank=True, help_text="The token's name, when no person acted.")
     subject = models.CharField(max_length=20, help_text="match, player, arena …")
     subject_id = models.BigIntegerField(null=True, blank=True)

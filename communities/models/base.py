@@ -1,7 +1,9 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import models
+from django.utils.translation import gettext as _
 
 from communities.names import NAME_LENGTH, name_key, tidy_name
 from communities.writing import writing
@@ -33,12 +35,22 @@ class Fact(models.Model):
         abstract = True
 
     def save(self, **kwargs: Any) -> None:
+        self.clean()
         with writing(self.owner_id):
             super().save(**kwargs)
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         with writing(self.owner_id):
             return super().delete(*args, **kwargs)
+
+    def refuse_strangers(self, *fields: str) -> None:
+        """Nothing links one community to another, whoever saves it."""
+        for field in fields:
+            # A form that lacks a required field reports that itself.
+            with suppress(ObjectDoesNotExist):
+                related = getattr(self, field)
+                if related is not None and self.owner_id not in (None, related.owner_id):
+                    raise ValidationError({field: _("This belongs to another community.")})
 
     @property
     def owner_id(self) -> int:

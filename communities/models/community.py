@@ -73,9 +73,7 @@ class Membership(Fact):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["community", "user"], name="one_membership_per_user"),
-            models.UniqueConstraint(
-                fields=["community"], condition=models.Q(role=Role.OWNER), name="one_owner"
-            ),
+            models.UniqueConstraint(fields=["community"], condition=models.Q(role=Role.OWNER), name="one_owner"),
             models.CheckConstraint(condition=models.Q(role__in=Role.values), name="membership_role_known"),
         ]
 

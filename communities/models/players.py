@@ -11,9 +11,7 @@ EXTERNAL_ID_LENGTH = 200
 class Player(NamedFact):
     community = models.ForeignKey(Community, models.CASCADE, related_name="players", db_index=False)
     external_id = models.CharField(max_length=EXTERNAL_ID_LENGTH, blank=True)
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="players"
-    )
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="players")
     retired = models.BooleanField(default=False, help_text="Still rated, but off boards and pickers.")
     anonymised = models.BooleanField(default=False, editable=False)
 
@@ -48,9 +46,7 @@ class PlayerAlias(Fact):
 
     class Meta:
         verbose_name_plural = "player aliases"
-        constraints = [
-            models.UniqueConstraint(fields=["community", "kind", "key"], name="player_alias_unique")
-        ]
+        constraints = [models.UniqueConstraint(fields=["community", "kind", "key"], name="player_alias_unique")]
 
     def __str__(self) -> str:
         return self.name or self.key

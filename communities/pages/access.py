@@ -39,7 +39,5 @@ def community_page(action: Action = Action.READ) -> Callable[[View], View]:
     return decorate
 
 
-def page(
-    request: HttpRequest, actor: Actor, template: str, *, status: int = 200, **context: Any
-) -> HttpResponse:
+def page(request: HttpRequest, actor: Actor, template: str, *, status: int = 200, **context: Any) -> HttpResponse:
     return render(request, template, {"actor": actor, "community": actor.community, **context}, status=status)

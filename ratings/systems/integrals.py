@@ -24,9 +24,7 @@ def reciprocal_integral(curve: Curve, start: float, end: float) -> float | None:
 
 @lru_cache(maxsize=4096)
 def _whole_panels(curve: Curve, start: float, count: int) -> float:
-    return sum(
-        _simpson(curve, start * PANEL_GROWTH**n, start * PANEL_GROWTH ** (n + 1)) for n in range(count)
-    )
+    return sum(_simpson(curve, start * PANEL_GROWTH**n, start * PANEL_GROWTH ** (n + 1)) for n in range(count))
 
 
 def _simpson(curve: Curve, start: float, end: float) -> float:

@@ -86,8 +86,5 @@ def _ranks_by_places(places: list, scores: list) -> list[int] | None:
     # Only the winners are known.
     others_scored = all(place or score is not None for place, score in zip(places, scores, strict=True))
     return _ranks(
-        [
-            (0, 0) if place else (1, -score if others_scored else 0)
-            for place, score in zip(places, scores, strict=True)
-        ]
+        [(0, 0) if place else (1, -score if others_scored else 0) for place, score in zip(places, scores, strict=True)]
     )

@@ -56,9 +56,7 @@ class Parameter:
         return None
 
 
-def number(
-    default: float, minimum: float, maximum: float, label: str, help: str, *, whole: bool = False
-) -> Any:
+def number(default: float, minimum: float, maximum: float, label: str, help: str, *, whole: bool = False) -> Any:
     return field(default=default, metadata={"is": Parameter(label, help, default, minimum, maximum, whole)})
 
 
@@ -79,9 +77,7 @@ class Parameters:
         """An instance from those of `values` that it declares, or a `ParameterError` naming the bad ones."""
         declared = cls.declared()
         own = {name: values[name] for name in declared if name in values}
-        problems = {
-            name: problem for name, value in own.items() if (problem := declared[name].problem(value))
-        }
+        problems = {name: problem for name, value in own.items() if (problem := declared[name].problem(value))}
         if problems:
             raise ParameterError(problems)
         built = cls(**{name: int(value) if declared[name].whole else value for name, value in own.items()})

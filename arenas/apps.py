@@ -1,0 +1,10 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class ArenasConfig(AppConfig):
+    name = "arenas"
+
+    def ready(self) -> None:
+        import_module("arenas.signals")

@@ -1,0 +1,140 @@
+"""Recording, correcting and deleting matches, and who may."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arenas.drafts import MatchDraft, Seat, checked_draft
+from arenas.models import Arena, Game, Match, Result, Tournament
+from communities import audit
+from communities.database import fetch, id_list, insert_rows, stored_time
+from communities.permissions import Action, Actor
+from communities.writing import writing
+
+OWN_MATCH_EDITABLE_FOR = timedelta(days=1)
+RESULT_COLUMNS = ("match_id", *Seat._fields)
+
+
+def record_match(actor: Actor, draft: MatchDraft, **kept: Any) -> Match:
+    """`kept` carries a restored match's `id` and who recorded it, so that it regains its place in the order."""
+    with writing(actor.community.pk):
+        draft, game = admitted(actor, draft)
+        match = Match(community=actor.community, **{"recorded_by_id": actor.user_id, **kept}, **draft.match_fields())
+        match.game = game
+        match.save(force_insert=True)
+        _seat(match, draft.seats)
+        audit.log(actor, match, "restored" if kept else "created", after=draft.as_json())
+    return match
+
+
+def update_match(actor: Actor, match: Match, draft: MatchDraft) -> Match:
+    with writing(actor.community.pk):
+        match = _for_changing(actor, match)
+        before = MatchDraft.of(match)
+        draft, game = admitted(actor, draft)
+        if draft != before:
+            for name, value in draft.match_fields().items():
+                setattr(match, name, value)
+            match.game = game
+            match.save()
+            match.results.all().delete()
+            _seat(match, draft.seats)
+            audit.log(actor, match, "changed", before=before.as_json(), after=draft.as_json())
+    return match
+
+
+def delete_match(actor: Actor, match: Match) -> None:
+    with writing(actor.community.pk):
+        match = _for_changing(actor, match)
+        origin = {"recorded_by_id": match.recorded_by_id, "recorded_at": match.recorded_at.isoformat()}
+        audit.log(actor, match, "deleted", before=MatchDraft.of(match).as_json(), after=origin)
+        match.delete()
+
+
+def admitted(actor: Actor, draft: MatchDraft) -> tuple[MatchDraft, Game]:
+    """The tidied draft and its game, if it is valid in this community and the actor may store it."""
+    actor.require(Action.RECORD)
+    game = Game.objects.filter(community=actor.community, id=draft.game_id).first()
+    if game is None:
+        raise ValidationError({"game": _("There is no such game in this community.")})
+    tidied = checked_draft(draft)
+    check_players(actor, draft.seats)
+    if draft.tournament_id is not None:
+        _check_tournament(actor, draft)
+    if not actor.can(Action.SCORE) and not any(
+        seat.player_id == actor.player_id for seat in draft.seats if seat.player_id
+    ):
+        raise PermissionDenied(_("Members record only matches that they played in. Ask a scorer to record this one."))
+    _require_open(actor, draft.played_at, draft.game_id, draft.tournament_id)
+    return tidied, game
+
+
+def check_players(actor: Actor, seats: Sequence[Seat]) -> None:
+    wanted = id_list(seat.player_id for seat in seats if seat.player_id is not None)
+    rows = fetch(f"SELECT id, community_id FROM communities_player WHERE id IN {wanted}")
+    known = {None, *(player_id for player_id, community_id in rows if community_id == actor.community.pk)}
+    for number, seat in enumerate(seats):
+        if seat.player_id not in known:
+            raise ValidationError({f"results.{number}.player": _("There is no such player in this community.")})
+
+
+def require_may_change(actor: Actor, match: Match) -> None:
+    actor.require(Action.RECORD)
+    is_own_and_recent = (
+        match.recorded_by_id == actor.user_id and timezone.now() - match.recorded_at <= OWN_MATCH_EDITABLE_FOR
+    )
+    if not (actor.can(Action.SCORE) or is_own_and_recent):
+        raise PermissionDenied(_("Members correct only matches that they recorded, for a day. Ask a scorer."))
+    _require_open(actor, match.played_at, match.game_id, match.tournament_id)
+
+
+def may_change(actor: Actor, match: Match) -> bool:
+    try:
+        require_may_change(actor, match)
+    except PermissionDenied:
+        return False
+    return True
+
+
+def _for_changing(actor: Actor, match: Match) -> Match:
+    """The match as it stands now that the lock is held. Raises `Match.DoesNotExist` if it has just gone."""
+    match = Match.objects.get(community=actor.community, pk=match.pk)
+    require_may_change(actor, match)
+    return match
+
+
+def _seat(match: Match, seats: Sequence[Seat]) -> None:
+    # The match's own post-save covers its results, which are there by the time the write settles.
+    insert_rows(Result, RESULT_COLUMNS, [(match.pk, *seat) for seat in seats])
+
+
+def _check_tournament(actor: Actor, draft: MatchDraft) -> None:
+    tournaments = Tournament.objects.filter(community=actor.community).select_related("arena")
+    tournament = tournaments.filter(id=draft.tournament_id or 0).first()
+    if tournament is None:
+        raise ValidationError({"tournament": _("There is no such tournament in this community.")})
+    if not tournament.arena.spans(draft.played_at):
+        raise ValidationError({"tournament": _("The match is outside this tournament's dates.")})
+
+
+def _require_open(actor: Actor, played_at: datetime, game_id: int, tournament_id: int | None) -> None:
+    if actor.can(Action.ADMINISTER):
+        return
+    finished = fetch(
+        "SELECT id FROM arenas_arena WHERE community_id = %s AND kind IN ('season', 'tournament')"
+        " AND starts_at <= %s AND ends_at >= %s AND ends_at < %s",
+        [actor.community.pk, *map(stored_time, (played_at, played_at, timezone.now()))],
+    )
+    for arena in Arena.objects.filter(id__in=[arena_id for (arena_id,) in finished]) if finished else ():
+        games = {game.pk for game in arena.games.all()}
+        is_entered = (
+            arena.kind == Arena.Kind.SEASON or Tournament.objects.filter(arena=arena, id=tournament_id or 0).exists()
+        )
+        if is_entered and (not games or game_id in games):
+            raise PermissionDenied(
+                _("%(arena)s is finished: only admins can change its matches.") % {"arena": arena.name}
+            )

@@ -1,0 +1,65 @@
+"""The few things for which the ORM is too slow or too general, on SQLite and PostgreSQL alike."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django.db import connection, connections, transaction
+from django.db.models import Model
+
+
+def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()
+
+
+def execute(sql: str, parameters: Sequence[Any] = ()) -> int:
+    """Run a statement and return how many rows it changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.rowcount
+
+
+def id_list(ids: Iterable[int]) -> str:
+    """An operand for IN. Written out, because a statement takes only so many parameters."""
+    return f"({', '.join(str(int(each)) for each in ids) or 'NULL'})"
+
+
+def stored_time(moment: datetime) -> Any:
+    return connection.ops.adapt_datetimefield_value(moment)
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[tuple], on_conflict: str = "") -> None:
+    """Insert ready-made values, in order, several times faster than `bulk_create`. Sends no signals."""
+    if not rows:
+        return
+    target = f"{model._meta.db_table} ({', '.join(columns)})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql" and not on_conflict:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))}) {on_conflict}", rows)
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read one consistent state of the database over several queries, without blocking writers."""
+    database: Any = connections["default"]
+    if database.in_atomic_block:
+        yield
+    elif database.vendor == "sqlite":
+        database.ensure_connection()
+        usual, database.transaction_mode = database.transaction_mode, "DEFERRED"
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            database.transaction_mode = usual
+    else:
+        with transaction.atomic():
+            execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield

@@ -1,0 +1,97 @@
+"""What a match did, or would do, to each player in each arena."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from arenas.drafts import MatchDraft
+from arenas.models import Game
+from communities.database import fetch, id_list, snapshot
+from ratings.careers import rewind
+from ratings.definitions import published
+from ratings.engine.careers import Career, Entry
+from ratings.engine.definitions import Definition, parse_definition
+from ratings.engine.events import Contest
+from ratings.engine.fold import Fold
+from ratings.engine.instants import to_instant
+from ratings.engine.ranking import visible_figures
+from ratings.systems.outcomes import Outcome, judge
+from ratings.systems.parameters import Phrase
+from ratings.systems.rules import Rules
+
+ENTRY_COLUMNS = ", ".join(f"e.{column}" for column in Entry._fields)
+
+
+@dataclass(slots=True)
+class Change:
+    """A ledger entry, unpacked."""
+
+    entry: Entry
+    rules: Rules
+    career: Career
+
+    @classmethod
+    def of(cls, row: tuple, definition: Definition) -> "Change":
+        entry = Entry._make(row)
+        rules = definition.rules_at(entry.at)
+        career = Career.unpack(
+            rules.system.state_type, entry.league, entry.top_until, entry.matches, entry.at, entry.packed
+        )
+        return cls(entry, rules, career)
+
+    @property
+    def league(self) -> str | None:
+        return self.rules.league_name(self.entry.league)
+
+    @property
+    def promoted(self) -> bool:
+        return self.entry.league > self.career.league_before
+
+    @property
+    def explanation(self) -> Phrase:
+        return self.rules.system.explain(self.career.state, self.entry.change)
+
+    def figures(self, *, see_hidden: bool) -> dict[str, Any]:
+        return visible_figures(self.rules.system, self.career.state, see_hidden=see_hidden)
+
+
+def changes_in(match_ids: Collection[int], arena_id: int | None = None) -> dict[int, list[Change]]:
+    """By match, in one query; within a match, by arena (the main one first) and then seat."""
+    # Adding 0 keeps the planner on the index by match.
+    one_arena = f"AND e.arena_id + 0 = {arena_id:d}" if arena_id else ""
+    changes = defaultdict(list)
+    for row in fetch(
+        f"""SELECT p.text, {ENTRY_COLUMNS} FROM ratings_ledgerentry e
+        JOIN ratings_publication p ON p.arena_id = e.arena_id
+        WHERE e.match_id IN {id_list(match_ids)} {one_arena} ORDER BY e.arena_id + 0, e.id"""
+    ):
+        change = Change.of(row[1:], parse_definition(row[0]))
+        changes[change.entry.match_id or 0].append(change)
+    return changes
+
+
+def forecast(game: Game, drafts: Collection[MatchDraft]) -> list[list[Change]]:
+    """What each of several possible results of one match would do if it were recorded. Writes nothing.
+
+    The drafts are checked ones that share their game and time. An unrated one gives no changes.
+    """
+    at = to_instant(next(iter(drafts)).played_at)
+    players = {seat.player_id for draft in drafts for seat in draft.seats if seat.player_id}
+    with snapshot():
+        candidates = published(f"a.community_id = {game.community_id:d} AND COALESCE(a.game_id, {game.pk}) = {game.pk}")
+        arenas = {arena_id: each.definition for arena_id, each in sorted(candidates.items()) if each.definition}
+        starts = rewind(arenas, at + 1, players)
+    results = []
+    for draft in drafts:
+        changes: list[Change] = []
+        outcome = judge(draft.seats, game.low_wins, draft.friendly, draft.forfeit, at)
+        if isinstance(outcome, Outcome):
+            contest = Contest(at, 0, game.pk, draft.tournament_id, outcome)
+            for arena_id, definition in arenas.items():
+                if definition.scope.admits(contest):
+                    careers = {player: career.copy() for player, career in starts[arena_id].careers.items()}
+                    fold = Fold(definition, careers, at + 1, arena_id=arena_id).run([contest], until=at)
+                    changes += (Change.of(row, definition) for row in fold.ledger)
+        results.append(changes)
+    return results

@@ -1,0 +1,121 @@
+"""Reads matches and adjustments into the plain values that the fold takes."""
+
+import gc
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from communities.database import fetch, id_list, stored_time
+from ratings.engine.definitions import Definition, Scope
+from ratings.engine.events import Contest, Grant
+from ratings.engine.instants import to_instant, to_moment
+from ratings.systems.leagues import BEGINNING, FOREVER
+from ratings.systems.outcomes import Outcome, judge
+
+
+class TooLongError(Exception):
+    """The stretch of history has more seats than the caller would wait for."""
+
+
+@dataclass
+class History:
+    contests: list[Contest]
+    grants: dict[int, list[Grant]]  # by arena
+
+    def contests_in(self, scope: Scope) -> list[Contest]:
+        if scope == Scope():
+            return self.contests
+        candidates = self._by_game[min(scope.games)] if len(scope.games) == 1 else self.contests
+        return [contest for contest in candidates if scope.admits(contest)]
+
+    def player_ids(self) -> set[int]:
+        seated = {player for contest in self.contests for side in contest.outcome.sides for player in side if player}
+        return seated | {grant.player_id for grants in self.grants.values() for grant in grants}
+
+    @cached_property
+    def _by_game(self) -> dict[int, list[Contest]]:
+        by_game = defaultdict(list)
+        for contest in self.contests:
+            by_game[contest.game_id].append(contest)
+        return by_game
+
+
+def read_history(
+    community_id: int,
+    arenas: Mapping[int, Definition],
+    since: int = BEGINNING,
+    *,
+    most_seats: int | None = None,
+) -> History:
+    """At least what these arenas rate from `since` on. Call it inside a write or a snapshot."""
+    where, values = _narrowing(community_id, [definition.scope for definition in arenas.values()], since)
+    limit = "" if most_seats is None else f"LIMIT {most_seats + 1}"
+    rows = fetch(
+        f"""SELECT r.match_id, r.player_id, r.team, r.score, r.place
+        FROM arenas_match m JOIN arenas_result r ON r.match_id = m.id
+        WHERE {where} ORDER BY m.played_at, m.id, r.id {limit}""",
+        values,
+    )
+    if most_seats is not None and len(rows) > most_seats:
+        raise TooLongError
+    seats = defaultdict(list)
+    for row in rows:
+        seats[row[0]].append(row[1:])
+    del rows
+
+    contests = []
+    for match_id, played_at, game_id, tournament_id, low_wins, friendly, forfeit in fetch(
+        f"""SELECT m.id, m.played_at, m.game_id, m.tournament_id, g.low_wins, m.friendly, m.forfeit
+        FROM arenas_match m JOIN arenas_game g ON g.id = m.game_id WHERE {where} ORDER BY m.played_at, m.id""",
+        values,
+    ):
+        at = to_instant(played_at)
+        outcome = judge(seats.pop(match_id, ()), low_wins, friendly, forfeit, at)
+        if isinstance(outcome, Outcome):
+            contests.append(Contest(at, match_id, game_id, tournament_id, outcome))
+    return History(contests, _read_grants(arenas, since))
+
+
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """A long history is millions of tuples and no cycles; scanning them costs a third of a replay."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _narrowing(community_id: int, scopes: list[Scope], since: int) -> tuple[str, list[Any]]:
+    """An SQL condition that spares reading what no scope admits. `Scope.admits` has the last word."""
+    if all(scope.tournament_id is not None for scope in scopes):
+        conditions = [f"m.tournament_id IN {id_list(scope.tournament_id or 0 for scope in scopes)}"]
+    elif all(scope.games for scope in scopes):
+        conditions = [f"m.game_id IN {id_list({game for scope in scopes for game in scope.games})}"]
+    else:
+        conditions = [f"m.community_id = {community_id:d}"]
+    values = []
+    first = max(since, min((scope.starts for scope in scopes), default=BEGINNING))
+    last = max((scope.ends for scope in scopes), default=FOREVER)
+    for comparison, bound in (">=", first), ("<=", last):
+        if BEGINNING < bound < FOREVER:
+            conditions.append(f"m.played_at {comparison} %s")
+            values.append(stored_time(to_moment(bound)))
+    return " AND ".join(conditions), values
+
+
+def _read_grants(arena_ids: Collection[int], since: int) -> dict[int, list[Grant]]:
+    condition, values = ("AND at >= %s", [stored_time(to_moment(since))]) if since > BEGINNING else ("", [])
+    grants = defaultdict(list)
+    for arena_id, at, *rest in fetch(
+        f"""SELECT arena_id, at, id, player_id, amount FROM arenas_adjustment
+        WHERE arena_id IN {id_list(arena_ids)} {condition}""",
+        values,
+    ):
+        grants[arena_id].append(Grant(to_instant(at), *rest))
+    return grants

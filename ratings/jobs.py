@@ -1,0 +1,117 @@
+"""Background work as leased database rows, so that a lost message or a dead worker loses nothing.
+
+A job's function is named by its dotted path and called as `function(community_id, report, **arguments)`.
+It returns a JSON value, and must be safe to run again after a crash.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from threading import Event, Thread
+from typing import Any
+
+from celery import current_app
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from kombu.exceptions import KombuError
+
+from communities.writing import writing
+from ratings.models import Job
+
+logger = logging.getLogger(__name__)
+
+Report = Callable[[float], None]  # takes progress, from 0 to 1
+
+LEASE = timedelta(seconds=15)
+HEARTBEAT_SECONDS = 0.5
+MOST_ATTEMPTS = 5
+
+# Set by the web server. Commands, workers and the shell do long work themselves.
+answer_without_waiting = False
+
+
+def ignore_progress(_fraction: float) -> None:
+    pass
+
+
+def enqueue(community_id: int, function: str, **arguments: Any) -> Job:
+    job = Job.objects.create(community_id=community_id, function=function, arguments=arguments)
+    # With no Redis there is no way from here to the worker, whose sweep finds the job instead.
+    if settings.REDIS_URL:
+        transaction.on_commit(lambda: Thread(target=hint, args=[job.pk], daemon=True).start())
+    return job
+
+
+def run_or_enqueue(community_id: int, function: str) -> None:
+    """Have `function` run after the present write: in a worker for a web request, else right here."""
+    with writing(community_id) as write:
+        if not answer_without_waiting:
+            write.afterwards.append(lambda: import_string(function)(community_id, ignore_progress))
+        elif not Job.objects.filter(community=community_id, function=function, finished_at=None, attempts=0).exists():
+            enqueue(community_id, function)
+
+
+def hint(job_id: int) -> None:
+    try:
+        current_app.send_task("ratings.tasks.run_job", [job_id], retry=False, expires=LEASE.seconds)
+    except (KombuError, OSError):
+        logger.warning("The broker is unreachable; job %d waits for the next sweep.", job_id)
+
+
+def claimable() -> QuerySet[Job]:
+    """Unfinished jobs that nobody holds. A community runs one job of each function at a time."""
+    held = Job.objects.filter(
+        community=OuterRef("community"),
+        function=OuterRef("function"),
+        finished_at=None,
+        leased_until__gt=timezone.now(),
+    )
+    return Job.objects.filter(~Exists(held), finished_at=None).order_by("id")
+
+
+def run(job_id: int) -> None:
+    """Run a job, unless it is finished or someone else holds it."""
+    free = Q(leased_until=None) | Q(leased_until__lte=timezone.now())
+    if not claimable().filter(free, id=job_id).update(leased_until=timezone.now() + LEASE, attempts=F("attempts") + 1):
+        return
+    job = Job.objects.get(id=job_id)
+    outcome: dict[str, Any] = {"failed": True}
+    try:
+        # A job that keeps killing its worker must not do so for ever.
+        if job.attempts <= MOST_ATTEMPTS:
+            with _heartbeat(job_id) as report:
+                result = import_string(job.function)(job.community_id, report, **job.arguments)
+            outcome = {"result": result, "progress": 1}
+    except (OperationalError, InterfaceError):
+        raise  # The database is away: the lease runs out, and the job is tried again.
+    except Exception:
+        logger.exception("Job %d (%s) failed.", job_id, job.function)
+    Job.objects.filter(id=job_id).update(finished_at=timezone.now(), **outcome)
+
+
+@contextmanager
+def _heartbeat(job_id: int) -> Iterator[Report]:
+    """Store progress and renew the lease from a connection that is outside the job's transactions."""
+    progress, done = 0.0, Event()
+
+    def report(fraction: float) -> None:
+        nonlocal progress
+        progress = fraction
+
+    def beat() -> None:
+        while not done.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError, InterfaceError):
+                unfinished = Job.objects.filter(id=job_id, finished_at=None)
+                unfinished.update(progress=progress, leased_until=timezone.now() + LEASE)
+            connection.close_if_unusable_or_obsolete()
+        connection.close()
+
+    Thread(target=beat, daemon=True).start()
+    try:
+        yield report
+    finally:
+        done.set()

@@ -1,0 +1,105 @@
+"""A replay of one arena: read its inputs, run the fold, publish the outcome."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from communities.database import execute, id_list, insert_rows
+from ratings.careers import Rewound, rewind
+from ratings.engine.careers import Entry
+from ratings.engine.definitions import Definition
+from ratings.engine.events import Contest, Grant
+from ratings.engine.fold import Fold, Move
+from ratings.engine.instants import to_instant
+from ratings.history import read_history
+from ratings.models import LeagueChange, LedgerEntry, Publication, Standing
+from ratings.systems.leagues import BEGINNING
+
+STANDING_COLUMNS = ("arena_id", "player_id", "at", "rating", "points", "matches", "league", "top_until")
+MOVE_COLUMNS = ("arena_id", "player_id", "at", "match_id", "before", "after")
+
+
+@dataclass
+class Replay:
+    arena_id: int
+    definition: Definition
+    since: int
+    contests: list[Contest]
+    grants: list[Grant]
+    start: Rewound
+
+    def run(self, before_match: Callable[[Contest], None] | None = None) -> Fold:
+        """Runs once: the fold takes over the starting careers."""
+        fold = Fold(self.definition, self.start.careers, self.since, arena_id=self.arena_id)
+        fold.run(self.contests, self.grants, before_match=before_match)
+        fold.record_lapses(to_instant(timezone.now()))
+        return fold
+
+
+def prepare(
+    community_id: int, arenas: Mapping[int, Definition], since: int, *, most_seats: int | None = None
+) -> list[Replay]:
+    """Read what replaying these arenas from one moment needs, in the same few queries however many they are."""
+    history = read_history(community_id, arenas, since, most_seats=most_seats)
+    starts = {}
+    if since > BEGINNING:
+        reviews_everyone = any((each.last_review or BEGINNING) >= since for each in arenas.values())
+        starts = rewind(arenas, since, None if reviews_everyone else history.player_ids(), with_overtaken=True)
+    return [
+        Replay(
+            arena_id,
+            definition,
+            since,
+            history.contests_in(definition.scope),
+            history.grants[arena_id],
+            starts.get(arena_id, Rewound()),
+        )
+        for arena_id, definition in arenas.items()
+    ]
+
+
+def publish(results: Sequence[tuple[Replay, Fold]]) -> None:
+    """Replace the replayed stretches. Call it inside a write."""
+    for replay, _ in results:
+        _erase(replay)
+    insert_rows(LedgerEntry, Entry._fields, [entry for _, fold in results for entry in fold.ledger])
+    insert_moves([move for _, fold in results for move in fold.moves])
+    updates = ", ".join(f"{column} = excluded.{column}" for column in STANDING_COLUMNS[2:])
+    insert_rows(
+        Standing,
+        STANDING_COLUMNS,
+        [standing for _, fold in results for standing in standings_of(fold)],
+        f"ON CONFLICT (player_id, arena_id) DO UPDATE SET {updates}",
+    )
+
+
+def publish_definitions(arenas: Mapping[int, Definition]) -> None:
+    rows = [(arena_id, definition.text) for arena_id, definition in arenas.items()]
+    insert_rows(Publication, ("arena_id", "text"), rows, "ON CONFLICT (arena_id) DO UPDATE SET text = excluded.text")
+
+
+def insert_moves(moves: Sequence[Move]) -> None:
+    insert_rows(LeagueChange, MOVE_COLUMNS, moves)
+
+
+def standings_of(fold: Fold) -> Iterable[tuple]:
+    points = fold.definition.system.points
+    for player_id, career in fold.careers.items():
+        yield (
+            fold.arena_id, player_id, career.at, career.rating, points(career.state),
+            career.matches, career.league, career.top_until,
+        )  # fmt: skip
+
+
+def _erase(replay: Replay) -> None:
+    where = f"arena_id = {replay.arena_id:d}"
+    stretch = ""
+    if replay.since > BEGINNING:
+        if not replay.start.overtaken:
+            return
+        where += f" AND player_id IN {id_list(replay.start.overtaken)}"
+        stretch = f" AND at >= {replay.since:d}"
+    execute(f"DELETE FROM ratings_ledgerentry WHERE {where}{stretch}")
+    execute(f"DELETE FROM ratings_leaguechange WHERE {where}{stretch}")
+    execute(f"DELETE FROM ratings_standing WHERE {where}")
