@@ -1,0 +1,63 @@
+"""Whether the database is empty, older, current or newer than this code, and what follows from that."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.core.management.commands import migrate
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from communities.database import execute
+
+Migrations = set[tuple[str, str]]  # app and name
+
+ADVISORY_LOCK = 0x4C454147
+
+
+def applied_migrations() -> Migrations:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def missing_migrations(applied: Migrations, holder: str = "database") -> Migrations:
+    """What `applied` lacks. Refuses migrations that this code has never heard of."""
+    loader = MigrationLoader(None, load=False)
+    loader.load_disk()
+    known = set(loader.disk_migrations)
+    squashed = {old for migration in loader.disk_migrations.values() for old in migration.replaces}
+    if unknown := applied - known - squashed:
+        raise CommandError(
+            f"This {holder} was made by a newer Leaguehall (it has migration {'.'.join(min(unknown))}). "
+            "Upgrade Leaguehall to open it."
+        )
+    return known - applied
+
+
+def require_current_schema() -> None:
+    """Set up an empty database, and refuse an older or a newer one."""
+    if not missing_migrations(applied_migrations()):
+        return
+    with schema_lock():
+        applied = applied_migrations()
+        if not applied:
+            call_command(migrate.Command(), verbosity=0)
+        elif missing_migrations(applied):
+            raise CommandError("This database was made by an older Leaguehall. Upgrade it with `leaguehall migrate`.")
+
+
+@contextmanager
+def schema_lock() -> Iterator[None]:
+    """Keep processes that start together, on any machine, from migrating at once."""
+    if connection.vendor == "sqlite":
+        from filelock import FileLock  # slow to import, and seldom needed
+
+        with FileLock(settings.DATA_DIR / "schema.lock"):
+            yield
+    else:
+        execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
