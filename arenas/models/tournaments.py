@@ -1,20 +1,56 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from arenas.models.arenas import Arena
 from arenas.models.games import Game
 from communities.models import Community, Player
 from communities.models.base import Fact
 
+LARGEST_TABLE = 6
+MOST_ENTRANTS = 256
+MOST_ROUNDS = 300
+
 
 class Tournament(Fact):
     """Its name, slug and dates are those of its arena."""
 
+    class Format(models.TextChoices):
+        FREE = "free", _("Free play")
+        SWISS = "swiss", _("Swiss")
+        ROUND_ROBIN = "round_robin", _("Round robin")
+        KNOCKOUT = "knockout", _("Knockout")
+
     community = models.ForeignKey(Community, models.CASCADE, related_name="tournaments")
     arena = models.OneToOneField(Arena, models.CASCADE, related_name="tournament")
     game = models.ForeignKey(Game, models.SET_NULL, null=True, blank=True, related_name="tournaments")
+    format = models.CharField(_("format"), max_length=12, choices=Format, default=Format.FREE)
+    table_size = models.PositiveSmallIntegerField(
+        _("players at a table"), default=2, validators=[MinValueValidator(2), MaxValueValidator(LARGEST_TABLE)]
+    )
+    planned_rounds = models.PositiveSmallIntegerField(
+        _("number of rounds"), null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_ROUNDS)]
+    )
+    seed_by_rating = models.BooleanField(_("seed by rating"), default=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(table_size__range=(2, LARGEST_TABLE)), name="table_size_in_range")
+        ]
 
     def __str__(self) -> str:
         return self.arena.name
+
+    def clean(self) -> None:
+        self.refuse_strangers("arena", "game")
+
+    @property
+    def has_rounds(self) -> bool:
+        return self.format != self.Format.FREE
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format == self.Format.KNOCKOUT
 
 
 class Entrant(Fact):
@@ -22,9 +58,15 @@ class Entrant(Fact):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="entries")
+    seed = models.PositiveIntegerField(default=0, help_text="Only the order matters: the lowest is the favourite.")
+    withdrawn = models.BooleanField(default=False, help_text="Keeps their results, but is not paired.")
 
     class Meta:
+        ordering = ["seed", "id"]
         constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="enter_once")]
 
     def __str__(self) -> str:
         return str(self.player)
+
+    def clean(self) -> None:
+        self.refuse_strangers("player")

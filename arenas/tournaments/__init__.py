@@ -1,0 +1,1 @@
+"""Tournaments: their settings, entrants and rounds."""
