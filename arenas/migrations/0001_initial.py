@@ -1,3 +1,4 @@
+import django.core.validators
 import django.utils.timezone
 from django.db import migrations, models
 
@@ -38,10 +39,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Entrant',
+            name='Chair',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
             ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Entrant',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('seed', models.PositiveIntegerField(default=0, help_text='Only the order matters: the lowest is the favourite.')),
+                ('withdrawn', models.BooleanField(default=False, help_text='Keeps their results, but is not paired.')),
+            ],
+            options={
+                'ordering': ['seed', 'id'],
+            },
         ),
         migrations.CreateModel(
             name='Game',
@@ -99,6 +114,17 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Round',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveSmallIntegerField()),
+                ('paired_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                'ordering': ['number'],
+            },
+        ),
+        migrations.CreateModel(
             name='RuleVersion',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -111,12 +137,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Table',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveSmallIntegerField(help_text='From 0. In a knockout, its place in the bracket.')),
+                ('last_match_id', models.BigIntegerField(blank=True, editable=False, null=True)),
+            ],
+            options={
+                'ordering': ['position'],
+            },
+        ),
+        migrations.CreateModel(
             name='Tournament',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('format', models.CharField(choices=[('free', 'Free play'), ('swiss', 'Swiss'), ('round_robin', 'Round robin'), ('knockout', 'Knockout')], default='free', max_length=12, verbose_name='format')),
+                ('table_size', models.PositiveSmallIntegerField(default=2, validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(6)], verbose_name='players at a table')),
+                ('planned_rounds', models.PositiveSmallIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(300)], verbose_name='number of rounds')),
+                ('seed_by_rating', models.BooleanField(default=True, verbose_name='seed by rating')),
             ],
-            options={
-                'abstract': False,
-            },
         ),
     ]

@@ -35,6 +35,11 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='adjustments', to='arenas.arena'),
         ),
         migrations.AddField(
+            model_name='chair',
+            name='player',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='chairs', to='communities.player'),
+        ),
+        migrations.AddField(
             model_name='entrant',
             name='player',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='entries', to='communities.player'),
@@ -105,6 +110,21 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='leagues', to='arenas.ruleversion'),
         ),
         migrations.AddField(
+            model_name='table',
+            name='match',
+            field=models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='table', to='arenas.match'),
+        ),
+        migrations.AddField(
+            model_name='table',
+            name='round',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='tables', to='arenas.round'),
+        ),
+        migrations.AddField(
+            model_name='chair',
+            name='table',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='chairs', to='arenas.table'),
+        ),
+        migrations.AddField(
             model_name='tournament',
             name='arena',
             field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='tournament', to='arenas.arena'),
@@ -118,6 +138,11 @@ class Migration(migrations.Migration):
             model_name='tournament',
             name='game',
             field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='tournaments', to='arenas.game'),
+        ),
+        migrations.AddField(
+            model_name='round',
+            name='tournament',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rounds', to='arenas.tournament'),
         ),
         migrations.AddField(
             model_name='match',
@@ -216,6 +241,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='league',
             constraint=models.CheckConstraint(condition=models.Q(('tier__in', ['novice', 'amateur', 'top'])), name='league_tier_known'),
+        ),
+        migrations.AddConstraint(
+            model_name='table',
+            constraint=models.UniqueConstraint(fields=('round', 'position'), name='table_position_unique'),
+        ),
+        migrations.AddConstraint(
+            model_name='tournament',
+            constraint=models.CheckConstraint(condition=models.Q(('table_size__range', (2, 6))), name='table_size_in_range'),
+        ),
+        migrations.AddConstraint(
+            model_name='round',
+            constraint=models.UniqueConstraint(fields=('tournament', 'number'), name='round_number_unique'),
         ),
         migrations.AddIndex(
             model_name='match',
