@@ -36,7 +36,7 @@ def test_paging_through_a_tie_lists_each_player_once(club):
 
 
 def test_pages_join_into_the_whole_board_across_leagues(club):
-    parameters = {"start_rating": 930, "long_matches": 12, "long_days": 30}
+    parameters = {"start_rating": 930, "long_matches": 20, "long_days": 30}
     change_rules(club.actor, club.arena(), RuleChange(parameters=parameters))
     dice, names = random.Random(1), list("ABCDEFGHIJKL")
     for day in range(70):
