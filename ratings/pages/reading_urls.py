@@ -1,8 +1,9 @@
-from django.urls import path
+from django.urls import include, path
 from django.views.generic import View
 
 urlpatterns = [
     path("", View.as_view(), name="home"),
+    path("language/", include("django.conf.urls.i18n")),
     path("c/<slug:slug>/", View.as_view(), name="board"),
     path("c/<slug:slug>/arenas/", View.as_view(), name="arenas"),
     path("c/<slug:slug>/a/<slug:arena>/", View.as_view(), name="arena"),
