@@ -1,3 +1,18 @@
-from django.urls import URLPattern
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularAPIView
 
-urlpatterns: list[URLPattern] = []
+from communities.api import players
+from communities.api.views import NoSuchRoute
+
+of_a_community = [
+    path("players/", players.Players.as_view()),
+    path("", include("arenas.api.event_urls")),
+    path("", include("arenas.api.transfer_urls")),
+    path("", include("ratings.api.quality_urls")),
+]
+
+urlpatterns = [
+    path("communities/<slug:slug>/", include(of_a_community)),
+    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    re_path("", NoSuchRoute.as_view()),
+]

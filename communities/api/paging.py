@@ -1,0 +1,85 @@
+"""Lists, a page at a time. A cursor says where a page ended, so ties and new rows cause no skip or repeat."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from django.core import signing
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+from rest_framework.utils.urls import replace_query_param
+
+from communities.api.fields import validated
+
+USUAL_LIMIT = 50
+LARGEST_LIMIT = 500
+
+
+class PageQuery(serializers.Serializer):
+    limit = serializers.IntegerField(
+        min_value=1, default=USUAL_LIMIT, help_text=f"Rows to a page. No page has more than {LARGEST_LIMIT}."
+    )
+    cursor = serializers.CharField(required=False, help_text="Follow `next`, which carries it.")
+
+    def validate_limit(self, limit: int) -> int:
+        return min(limit, LARGEST_LIMIT)
+
+
+class PageSerializer(serializers.Serializer):
+    next = serializers.URLField(allow_null=True)
+
+
+@cache
+def page_of(row: type[serializers.Serializer]) -> type[serializers.Serializer]:
+    """The schema of a list of these."""
+    name = row.__name__.removesuffix("Serializer")
+    return type(f"{name}PageSerializer", (PageSerializer,), {"results": row(many=True)})
+
+
+def paged(
+    request: HttpRequest, rows: QuerySet, order: Sequence[str], describe: Callable[[list[Any]], Any]
+) -> dict[str, Any]:
+    """`order` names attributes that are never null and together unique, such as `("-played_at", "-id")`."""
+    query = validated(PageQuery, request.GET)
+    if "cursor" in query:
+        rows = rows.filter(_after(order, read_cursor(request, query["cursor"])))
+    found = list(rows.order_by(*order)[: query["limit"] + 1])
+    page, following = found[: query["limit"]], None
+    if len(found) > len(page):
+        following = next_url(request, [str(getattr(page[-1], name.lstrip("-"))) for name in order])
+    return {"results": describe(page), "next": following}
+
+
+def sliced(request: HttpRequest, rows: Sequence[Any], describe: Callable[[Any], Any] = list) -> dict[str, Any]:
+    """A page of rows that are computed whole, in a settled order."""
+    query = validated(PageQuery, request.GET)
+    start = read_cursor(request, query["cursor"]) if "cursor" in query else 0
+    end = start + query["limit"]
+    return {"results": describe(rows[start:end]), "next": next_url(request, end) if end < len(rows) else None}
+
+
+def next_url(request: HttpRequest, position: Any) -> str:
+    return replace_query_param(request.build_absolute_uri(), "cursor", _signer(request).sign_object(position))
+
+
+def read_cursor(request: HttpRequest, cursor: str) -> Any:
+    try:
+        return _signer(request).unsign_object(cursor)
+    except signing.BadSignature:
+        raise serializers.ValidationError({"cursor": _("This is not a cursor of this list.")}) from None
+
+
+def _signer(request: HttpRequest) -> signing.Signer:
+    """What is signed needs no other checking."""
+    return signing.Signer(salt=request.path, sep=".")
+
+
+def _after(order: Sequence[str], values: Sequence[str]) -> Q:
+    name, beyond = order[0].lstrip("-"), "lt" if order[0].startswith("-") else "gt"
+    past = Q(**{f"{name}__{beyond}": values[0]})
+    if len(order) == 1:
+        return past
+    # The plain bound comes first so that an index can start there.
+    return Q(**{f"{name}__{beyond}e": values[0]}) & (past | _after(order[1:], values[1:]))

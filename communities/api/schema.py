@@ -1,0 +1,85 @@
+"""How routes describe themselves in the OpenAPI document."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+
+from communities.api import retries
+from communities.api.errors import ErrorSerializer
+from communities.permissions import LOWEST_ROLE, Action
+
+REFUSALS = {
+    400: "Bad input; `fields` says where.",
+    401: "No token where one is needed, or an unknown one.",
+    403: "The token's role is too weak.",
+    404: "There is no such thing, or it is private.",
+    429: "Too many requests; wait for `Retry-After` seconds.",
+}
+WRITE_REFUSALS = {
+    409: "It conflicts with an earlier request.",
+    413: "The request is too large.",
+    415: "The request is not of a type that this route reads.",
+}
+IDEMPOTENCY_KEY = OpenApiParameter(
+    retries.HEADER,
+    {"type": "string", "maxLength": retries.KEY_LENGTH},
+    OpenApiParameter.HEADER,
+    description="Any unique text. A repeat gets the first answer; with another body it is refused.",
+)
+
+
+def operation(
+    name: str,
+    answer: Any = None,
+    *,
+    body: Any = None,
+    query: Any = None,
+    status: int = 200,
+    once: bool = False,
+    headers: Sequence[OpenApiParameter] = (),
+    others: dict[int, Any] | None = None,
+) -> Any:
+    """Describe a handler, whose docstring says the rest. With no `answer` it is a 204; `once` is for `created`."""
+    status = 201 if once else status if answer else 204
+    return extend_schema(
+        operation_id=name,
+        summary=name.replace("_", " ").capitalize(),
+        request=body,
+        parameters=[*([query] if query else []), *([IDEMPOTENCY_KEY] if once else []), *headers],
+        responses={status: answer, **(others or {})},
+    )
+
+
+def refusal(description: str) -> OpenApiResponse:
+    return OpenApiResponse(ErrorSerializer, description)
+
+
+class Schema(AutoSchema):
+    """Adds what all routes share: the token, the role needed, and the refusals."""
+
+    def get_tags(self) -> list[str]:
+        steps = self.path.removeprefix("/api/v1/").strip("/").split("/")
+        return [steps[2] if len(steps) > 2 and steps[0] == "communities" else steps[0]]
+
+    def get_auth(self) -> list[dict[str, list]]:
+        is_open = self.method == "GET" and self._action() is Action.READ
+        return [{"token": []}, {}] if is_open else [{"token": []}]
+
+    def get_description(self) -> str:
+        role = LOWEST_ROLE.get(self._action())
+        needs = f"Needs the role `{role.name.lower()}` or above." if role else ""
+        return f"{super().get_description()}\n\n{needs}".strip()
+
+    def _action(self) -> Action:
+        action_for = getattr(self.view, "action_for", None)
+        return action_for(self.method) if action_for else Action.READ
+
+    def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
+        refusals = REFUSALS if self.method == "GET" else REFUSALS | WRITE_REFUSALS
+        shared = {
+            str(status): self._get_response_for_code(refusal(description), str(status), ["application/json"])
+            for status, description in refusals.items()
+        }
+        return dict(sorted((shared | super()._get_response_bodies(direction)).items()))

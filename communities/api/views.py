@@ -1,0 +1,114 @@
+"""The door to every API route."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from communities.api.encoding import Renderer
+from communities.api.errors import unauthenticated
+from communities.api.fields import validated
+from communities.api.retries import created_once
+from communities.api.throttling import count_request
+from communities.permissions import Action, Actor
+from communities.tokens import Bearer, identify
+
+
+class SiteView(APIView):
+    """Knows who is calling, as `self.bearer`, and counts the request."""
+
+    bearer: Bearer
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        request.accepted_renderer, request.accepted_media_type = Renderer(), Renderer.media_type
+        bearer, actor = identify(_secret_of(request), kwargs.get("slug", ""))
+        token_id = bearer and bearer.token_id
+        count_request(str(token_id or request.META.get("REMOTE_ADDR")))
+        if bearer is None:
+            raise unauthenticated(_("This token is unknown, or has been revoked."))
+        if request.method not in self.allowed_methods:
+            raise MethodNotAllowed(str(request.method))
+        self.bearer = bearer
+        self.admit(actor)
+
+    def admit(self, actor: Actor | None) -> None:
+        """Refuse the caller by raising."""
+
+    def require_token(self) -> None:
+        if self.bearer.token_id is None:
+            raise unauthenticated(_("Send a token, as “Authorization: Bearer TOKEN”."))
+
+    def body(self, serializer: type[Serializer]) -> dict[str, Any]:
+        """The request's checked JSON. A PATCH may leave out any field."""
+        return validated(serializer, self.request.data, partial=self.request.method == "PATCH")
+
+    def query(self, serializer: type[Serializer]) -> dict[str, Any]:
+        # As a plain dict, or a missing flag would read as false, like an unticked box.
+        return validated(serializer, {name: value for name, value in self.request.GET.items() if value})
+
+    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return Response(status=204)
+
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        # Never stored by a shared cache, and by a private one only to be revalidated.
+        return {"Allow": ", ".join(self.allowed_methods), "Cache-Control": "private, no-cache", "Vary": "Authorization"}
+
+
+class CommunityView(SiteView):
+    """Turns the URL's `slug` into `self.actor`, in the community's time zone.
+
+    A private community answers an outsider exactly as a missing one does.
+    """
+
+    # What each method needs. Left out, GET needs `READ` and any other `ADMINISTER`.
+    needs: ClassVar[Mapping[str, Action]] = {}
+    actor: Actor
+
+    @classmethod
+    def action_for(cls, method: str | None) -> Action:
+        if method in ("GET", "HEAD", "OPTIONS"):
+            return cls.needs.get("GET", Action.READ)
+        return cls.needs.get(method or "", Action.ADMINISTER)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            return super().dispatch(request, *args, **kwargs)
+        finally:
+            timezone.deactivate()
+
+    def admit(self, actor: Actor | None) -> None:
+        action = self.action_for(self.request.method)
+        if actor is None or not actor.can(action):
+            self.require_token()
+        if actor is None or not actor.can(Action.READ):
+            raise Http404
+        actor.require(action)
+        self.actor, self.community = actor, actor.community
+        timezone.activate(actor.community.zone)
+        # Handlers take only their own part of the URL.
+        del self.kwargs["slug"]
+
+    def created(self, perform: Callable[[], Any]) -> Response:
+        """Answer 201 with what `perform` returns, running it once for each `Idempotency-Key`."""
+        return created_once(self.request, self.actor, perform)
+
+
+class NoSuchRoute(SiteView):
+    schema = None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        raise Http404
+
+
+def _secret_of(request: Request) -> str | None:
+    """Any other scheme, such as a proxy's Basic, is not meant for us."""
+    scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
