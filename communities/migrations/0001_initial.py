@@ -100,6 +100,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Token',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('digest', models.CharField(editable=False, max_length=64, unique=True)),
+                ('hint', models.CharField(editable=False, help_text='How the token begins.', max_length=8)),
+                ('name', models.CharField(max_length=120)),
+                ('is_bot', models.BooleanField(default=False, help_text="It acts under its own name, not its owner's.")),
+                ('role', models.PositiveSmallIntegerField(choices=[(1, 'Member'), (2, 'Scorer'), (3, 'Admin'), (4, 'Owner')])),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('community', models.ForeignKey(blank=True, help_text="Empty for a personal token that works in all of its owner's communities.", null=True, on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to='communities.community')),
+                ('owner', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='AuditEntry',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -154,5 +168,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='receipt',
             constraint=models.UniqueConstraint(fields=('community', 'key'), name='receipt_key_unique'),
+        ),
+        migrations.AddConstraint(
+            model_name='token',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('community__isnull', False), ('is_bot', True), ('role__lt', 4)), models.Q(('is_bot', False), ('owner__isnull', False)), _connector='OR'), name='token_of_bot_or_person'),
+        ),
+        migrations.AddConstraint(
+            model_name='token',
+            constraint=models.CheckConstraint(condition=models.Q(('role__in', [1, 2, 3, 4])), name='token_role_known'),
         ),
     ]
