@@ -1,0 +1,188 @@
+"""Saving a score sheet: its new players and game, the questions to ask first, and its match, all in one write."""
+
+import hashlib
+import json
+from collections.abc import Callable, Collection
+from dataclasses import asdict, replace
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from arenas.drafts import MatchDraft, checked_draft
+from arenas.games import create_game, game_named
+from arenas.matches import delete_match, record_match, require_may_change, update_match
+from arenas.models import Match
+from arenas.sheets import ANONYMOUS, NEW, Sheet, as_id, surviving_game_ids
+from arenas.twins import twin_of
+from communities.names import clean_name
+from communities.permissions import Actor
+from communities.players import create_player, player_named, surviving_player_ids
+from communities.receipts import KeyReusedError, once
+from communities.writing import writing
+from ratings.systems.outcomes import Unrated, judge
+
+
+class Question(Exception):
+    """Nothing was stored. To go ahead, send the sheet again with `token` among the confirmed."""
+
+    def __init__(self, token: str, text: str, answer: str, match: Match | None = None) -> None:
+        self.token, self.text, self.answer, self.match = token, text, answer, match
+
+
+def record_sheet(
+    actor: Actor,
+    sheet: Sheet,
+    key: str,
+    *,
+    entered_at: datetime | None = None,
+    confirmed: Collection[str] = (),
+    rematch_of: int | None = None,
+) -> int:
+    """Record it once per `key`, and return the match's id. `entered_at` is "now" for a sheet that had to wait."""
+
+    def perform() -> int:
+        draft = _draft(actor, sheet, entered_at or timezone.now(), confirmed)
+        _refuse_doubles(draft)
+        match = record_match(actor, draft)
+        _ask_if_unfinished(sheet, draft, confirmed)
+        if "rematch" not in confirmed and (twin := twin_of(match, after_id=rematch_of)):
+            text = _("Someone else has just recorded the same result. Is yours a rematch?")
+            raise Question("rematch", text, _("Yes, record a rematch"), twin)
+        return match.pk
+
+    # Each "another" that was confirmed moves on to a key of its own, which is as safe to retry as the first.
+    while (token := f"another-{_digest(key)}") in confirmed:
+        key = token
+    try:
+        return once(actor, key, asdict(sheet), perform)[0]
+    except KeyReusedError:
+        text = _("This form was already saved once, with other details. Is this another match?")
+        raise Question(token, text, _("Yes, record another match")) from None
+
+
+def correct_match(actor: Actor, match: Match, sheet: Sheet, version: str, confirmed: Collection[str] = ()) -> None:
+    """`version` is that of the match which the sheet was filled from."""
+    with writing(actor.community.pk):
+        match = _current(actor, match)
+        before = MatchDraft.of(match)
+        draft = replace(_draft(actor, sheet, match.played_at, confirmed), reference=match.reference)
+        if draft == before:
+            return
+        _ask_if_overtaken(match, version, confirmed, _("Replace it with mine"))
+        _refuse_doubles(draft, allowed=_doubles(before).values())
+        update_match(actor, match, draft)
+
+
+def delete_seen_match(actor: Actor, match: Match, version: str) -> None:
+    with writing(actor.community.pk):
+        match = _current(actor, match)
+        _ask_if_overtaken(match, version, (), _("Delete match"))
+        delete_match(actor, match)
+
+
+def version_of(match: Match) -> str:
+    return _digest(MatchDraft.of(match).as_json())
+
+
+def _current(actor: Actor, match: Match) -> Match:
+    matches = Match.objects.filter(community=actor.community, pk=match.pk).prefetch_related("results")
+    current = matches.first()
+    if current is None:
+        raise ValidationError(_("This match has been deleted. It can be restored from the audit log."))
+    require_may_change(actor, current)
+    return current
+
+
+def _ask_if_overtaken(match: Match, version: str, confirmed: Collection[str], answer: str) -> None:
+    if (current := version_of(match)) not in (version, *confirmed):
+        raise Question(current, _("This match was changed after you opened it. It now reads:"), answer, match)
+
+
+def _ask_if_unfinished(sheet: Sheet, draft: MatchDraft, confirmed: Collection[str]) -> None:
+    if sheet.cooperative or sheet.friendly or "unrated" in confirmed:
+        return
+    verdict = judge(checked_draft(draft).seats)
+    if verdict is Unrated.NO_RESULT:
+        raise Question("unrated", _("No result is entered, so this match will not be rated."), _("Save it anyway"))
+    if verdict is Unrated.SINGLE_SIDE:
+        raise Question("unrated", _("There is no opponent, so this match will not be rated."), _("Save it anyway"))
+
+
+def _draft(actor: Actor, sheet: Sheet, now: datetime, confirmed: Collection[str]) -> MatchDraft:
+    """Creates the players and the game that are new, so call it inside the write."""
+    unasked: list[str] = []
+    game_id = _game_id(actor, sheet, unasked)
+    seats = tuple(sheet.seats(_player_ids(actor, sheet, unasked)))
+    draft = MatchDraft(
+        game_id,
+        sheet.moment(actor.community.zone, now),
+        seats,
+        forfeit=sheet.forfeit,
+        friendly=sheet.friendly,
+        tournament_id=(as_id(sheet.tournament) or 0) if sheet.tournament else None,
+    )
+    # A name typed with no picker to choose from may be a slip of the finger.
+    if unasked and (token := f"new-{_digest(unasked)}") not in confirmed:
+        text = ngettext("This name is new here: %(names)s.", "These names are new here: %(names)s.", len(unasked))
+        raise Question(token, text % {"names": ", ".join(unasked)}, _("Add and save"))
+    return draft
+
+
+def _game_id(actor: Actor, sheet: Sheet, unasked: list[str]) -> int:
+    if sheet.game_name.strip():
+        name = clean_name(sheet.game_name, "game")
+        if game := game_named(actor.community, name):
+            return game.pk
+        if sheet.game != NEW:
+            unasked.append(name)
+        return _keyed("game", lambda: create_game(actor, name, low_wins=sheet.low_wins)).pk
+    game_id = as_id(sheet.game)
+    if game_id is None:
+        raise ValidationError({"game": _("Choose a game.")})
+    return surviving_game_ids(actor.community, [game_id]).get(game_id, game_id)
+
+
+def _player_ids(actor: Actor, sheet: Sheet, unasked: list[str]) -> list[int | None]:
+    merged = surviving_player_ids(actor.community, filter(None, (as_id(line.player) for line in sheet.lines)))
+    ids: list[int | None] = []
+    for number, line in enumerate(sheet.lines):
+        if line.player == ANONYMOUS:
+            ids.append(None)
+        elif player_id := as_id(line.player):
+            ids.append(merged.get(player_id, player_id))
+        else:
+            key = f"results.{number}.player"
+            name = clean_name(line.name, key)
+            player = player_named(actor.community, name)
+            if player is None and line.player != NEW:
+                unasked.append(name)
+            ids.append((player or _keyed(key, lambda name=name: create_player(actor, name))).pk)
+    return ids
+
+
+def _keyed(key: str, create: Callable[..., Any]) -> Any:
+    try:
+        return create()
+    except ValidationError as error:
+        raise ValidationError({key: error.messages}) from None
+
+
+def _doubles(draft: MatchDraft) -> dict[int, int]:
+    """By seat number, the players who already have an earlier seat."""
+    ids = [seat.player_id for seat in draft.seats]
+    return {number: each for number, each in enumerate(ids) if each and ids.index(each) < number}
+
+
+def _refuse_doubles(draft: MatchDraft, allowed: Collection[int] = ()) -> None:
+    """Self-play that came from an import or a merge can still be corrected."""
+    for number, player_id in _doubles(draft).items():
+        if player_id not in allowed:
+            raise ValidationError({f"results.{number}.player": _("This player is already in the match.")})
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
