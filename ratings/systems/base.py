@@ -2,12 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from ratings.systems.outcomes import Outcome
-from ratings.systems.parameters import Parameters, Phrase
+from ratings.systems.parameters import Parameter, Parameters, Phrase, Value, gettext_noop, number
 
 StateT = TypeVar("StateT", bound=tuple)
 
@@ -16,10 +16,25 @@ def round_half_up(value: float) -> int:
     return math.floor(value + 0.5)
 
 
-def logistic(lead: float, d: float) -> float:
-    """The Elo curve: the expected result of a duel for the one who leads by `lead` points."""
-    exponent = -lead / d
-    return 1 / (1 + 10.0**exponent) if exponent < 300 else 0.0
+def typed_figure(label: str, minimum: float = -1e6, maximum: float = 1e6, *, whole: bool = False) -> Parameter:
+    return Parameter(label, "", 0, minimum, maximum, whole)
+
+
+def start_parameter(default: float, *, whole: bool = False) -> Any:
+    label, help = gettext_noop("Starting rating"), gettext_noop("The rating of a newcomer.")
+    return number(default, -100_000, 100_000, label, help, whole=whole)
+
+
+class Rule(NamedTuple):
+    """A paragraph of the help page. `%(name)s` stands for a parameter's value, in the formulas too."""
+
+    text: str
+    formulas: tuple[str, ...] = ()
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[int]]
 
 
 @dataclass(frozen=True)
@@ -36,6 +51,10 @@ class System(Parameters, ABC, Generic[StateT]):
     state_type: ClassVar[Any]
     hidden_figures: ClassVar[frozenset[str]] = frozenset()  # state fields that only admins see
     has_hidden_elo: ClassVar[bool] = False  # and therefore novices
+    # What the what-if calculator asks about a player, by state field.
+    typed_figures: ClassVar[Mapping[str, Parameter]] = {"rating": typed_figure(gettext_noop("Rating"))}
+    # The values that "Suggest better rules" tries, in order. With none, the system is no candidate.
+    worth_trying: ClassVar[Mapping[str, Sequence[Value]]] = {}
 
     @abstractmethod
     def start(self) -> StateT: ...
@@ -48,12 +67,31 @@ class System(Parameters, ABC, Generic[StateT]):
     def adjust(self, state: StateT, amount: float) -> StateT: ...
 
     @abstractmethod
-    def win_chance(self, side: Sequence[StateT], other: Sequence[StateT], at: int) -> float:
-        """The chance that `side` finishes ahead of `other`."""
+    def strength(self, side: Sequence[StateT], at: int) -> Any:
+        """All that `chance` needs to know of a side."""
 
     @abstractmethod
-    def explain(self, state: StateT, change: float) -> Phrase:
+    def chance(self, mine: Any, theirs: Any) -> float:
+        """The chance that a side of one strength finishes ahead of a side of another."""
+
+    @abstractmethod
+    def explain(self, state: StateT, change: float, place: int = 0) -> Phrase:
         """One plain sentence on the match that led to `state`. It gives away no hidden figure."""
+
+    @abstractmethod
+    def describe(self) -> list[Rule]:
+        """How the system works, for players."""
+
+    def table(self) -> Table | None:
+        """Figures that follow the description."""
+        return None
+
+    def suppose(self, figures: Mapping[str, float]) -> StateT:
+        """A player with some of the `typed_figures`, and otherwise a newcomer."""
+        return self.state_type._replace(self.start(), **figures)
+
+    def win_chance(self, side: Sequence[StateT], other: Sequence[StateT], at: int) -> float:
+        return self.chance(self.strength(side, at), self.strength(other, at))
 
     def points(self, state: StateT) -> float:
         """What orders a board; equal points share a rank."""

@@ -1,11 +1,13 @@
 """A hidden Elo, and a visible rating that climbs to meet it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ratings.systems.base import System, logistic
+from ratings.systems import catch_up_words as words
+from ratings.systems.base import Rule, System, typed_figure
+from ratings.systems.curve import expected_wins, logistic, rivals_of, scale_parameter, stake_parameter, wins_by_places
 from ratings.systems.integrals import reciprocal_integral
 from ratings.systems.outcomes import Outcome
 from ratings.systems.parameters import Phrase, choice, gettext_noop, number
@@ -28,6 +30,11 @@ class CatchUpElo(System[State]):
     state_type = State
     hidden_figures = frozenset({"elo", "elo_staked", "elo_earned"})
     has_hidden_elo = True
+    typed_figures = {**System.typed_figures, "elo": typed_figure(gettext_noop("Hidden Elo"))}
+    worth_trying = {
+        "k": (4, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024),
+        "outcome": ("scores", "places"),
+    }
 
     start_elo: float = number(
         1000,
@@ -43,20 +50,8 @@ class CatchUpElo(System[State]):
         gettext_noop("Starting rating"),
         gettext_noop("What a newcomer sees. Below the starting Elo, playing a lot is rewarded too."),
     )
-    k: float = number(
-        32,
-        0.01,
-        10_000,
-        gettext_noop("Points at stake"),
-        gettext_noop("The pot of one match. More makes ratings react faster and wobble more."),
-    )
-    d: float = number(
-        400,
-        0.01,
-        100_000,
-        gettext_noop("Rating scale"),
-        gettext_noop("A lead of this many points means winning ten times as often as losing."),
-    )
+    k: float = stake_parameter(32)
+    d: float = scale_parameter()
     outcome: str = choice(
         "scores",
         {"scores": gettext_noop("By scores"), "places": gettext_noop("By places")},
@@ -100,45 +95,51 @@ class CatchUpElo(System[State]):
 
     def step(self, sides: Sequence[Sequence[State]], outcome: Outcome) -> list[State]:
         k, d = self.k, self.d
-        strengths = [side[0].elo if len(side) == 1 else _strength(side) for side in sides]
+        strengths = [side[0].elo if len(side) == 1 else self.strength(side, 0) for side in sides]
         pairs = len(sides) * (len(sides) - 1) / 2
         after = []
         for index, share in enumerate(self._shares(outcome, pairs)):
             strength = strengths[index]
-            others = strengths[:index] + strengths[index + 1 :]
-            elo_staked = -k * _expected(strength, others, d) / pairs
+            rivals = rivals_of(strength, strengths)
+            elo_staked = -k * expected_wins(strength, rivals, d) / pairs
             elo_earned = k * share
-            for state in sides[index]:
-                rating, elo = state.rating, state.elo
+            for rating, elo, _, _, _, _ in sides[index]:
                 gap = elo - rating
                 t, boosted = self._boost(gap)
-                expected = _expected(strength - gap, others, d) / pairs
+                expected = expected_wins(strength - gap, rivals, d) / pairs
                 if gap > 0:
                     least = self.earned_min * t
                     staked, earned = -k * expected, least + share * (boosted - least)
                 else:
                     staked, earned = -boosted * expected, elo_earned
-                after.append(
-                    State(
-                        rating + staked + earned,
-                        elo + elo_staked + elo_earned,
-                        staked,
-                        earned,
-                        elo_staked,
-                        elo_earned,
-                    )
-                )
+                rating, elo = rating + staked + earned, elo + elo_staked + elo_earned
+                # Twice as quick as State(...), in the hottest loop of a replay.
+                after.append(tuple.__new__(State, (rating, elo, staked, earned, elo_staked, elo_earned)))
         return after
 
     def adjust(self, state: State, amount: float) -> State:
         return State(state.rating + amount, state.elo + amount)
 
-    def win_chance(self, side: Sequence[State], other: Sequence[State], at: int) -> float:
-        return logistic(_strength(side) - _strength(other), self.d)
+    def strength(self, side: Sequence[State], at: int) -> float:
+        return math.fsum([state.elo for state in side]) / len(side)
 
-    def explain(self, state: State, change: float) -> Phrase:
-        figures = {"staked": f"{-state.rating_staked:.1f}", "earned": f"{state.rating_earned:.1f}"}
-        return Phrase(gettext_noop("Staked %(staked)s and earned %(earned)s."), figures)
+    def chance(self, mine: float, theirs: float) -> float:
+        return logistic(mine - theirs, self.d)
+
+    def suppose(self, figures: Mapping[str, float]) -> State:
+        """Given only one of the two, the player has caught up."""
+        if not figures:
+            return self.start()
+        either = next(iter(figures.values()))
+        return State(figures.get("rating", either), figures.get("elo", either))
+
+    def explain(self, state: State, change: float, place: int = 0) -> Phrase:
+        pull = change - (state.elo_staked + state.elo_earned)
+        figures = {"staked": round(abs(state.rating_staked), 1), "earned": round(state.rating_earned, 1)}
+        return Phrase(words.reason(change, pull, place), figures)
+
+    def describe(self) -> list[Rule]:
+        return [words.TWO_NUMBERS, words.STAKE, words.SHARE[self.outcome], *words.CATCH_UP]
 
     def gap(self, state: State) -> float:
         return state.elo - state.rating
@@ -152,9 +153,9 @@ class CatchUpElo(System[State]):
         return max(1, math.ceil(fewest)), max(1, math.ceil(most))
 
     def _shares(self, outcome: Outcome, pairs: float) -> list[float]:
-        scores, ranks = outcome.scores, outcome.ranks
+        scores = outcome.scores
         if scores is None or self.outcome == "places":
-            return [(len(ranks) - rank - (ranks.count(rank) - 1) / 2) / pairs for rank in ranks]
+            return [wins / pairs for wins in wins_by_places(outcome.ranks)]
         # Halved, then scaled to the widest margin, so that no finite scores overflow.
         lowest = min(scores) / 2
         widest = max(scores) / 2 - lowest
@@ -177,14 +178,3 @@ class CatchUpElo(System[State]):
     def _gain_on_elo(self, gap: float) -> float:
         """The same, less what the Elo gains from that win."""
         return self._gain(gap) - self.k / 2
-
-
-def _strength(side: Sequence[State]) -> float:
-    return math.fsum(state.elo for state in side) / len(side)
-
-
-def _expected(strength: float, others: list[float], d: float) -> float:
-    total = 0.0
-    for other in others:
-        total += logistic(strength - other, d)
-    return total
