@@ -28,6 +28,10 @@ class Write:
             self.finishers[kind] = kind(self.community_id)
         return self.finishers[kind]
 
+    def finish(self) -> None:
+        while self.finishers:
+            self.finishers.popitem()[1]()
+
 
 _open_writes: ContextVar[tuple[Write, ...]] = ContextVar("open_writes", default=())
 
@@ -52,8 +56,7 @@ def writing(community_id: int) -> Iterator[Write]:
                     [new_revision(), community_id],
                 )
             yield write
-            while write.finishers:
-                write.finishers.popitem()[1]()
+            write.finish()
             # Callbacks that run on commit must open a write of their own.
             _open_writes.set(_open_writes.get()[:-1])
     finally:

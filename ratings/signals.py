@@ -40,9 +40,13 @@ def match_leaves_its_position(instance: Match, origin: Any = None, **_: Any) -> 
 
 
 @receiver(post_save, sender=Match)
-def match_saved(instance: Match, **_: Any) -> None:
+def match_saved(instance: Match, created: bool, **_: Any) -> None:
     with staleness_of(instance.community_id) as staleness:
-        staleness.match_ids.add(instance.pk)
+        if created and getattr(instance.played_at, "tzinfo", None):
+            # Just stored as it is here, which spares recording a query.
+            staleness.positions.add((to_instant(instance.played_at), instance.game.pk, instance.tournament_id))
+        else:
+            staleness.match_ids.add(instance.pk)
 
 
 @receiver(pre_save, sender=Result)

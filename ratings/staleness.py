@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from arenas.models import Arena
 from communities.database import fetch, id_list
+from communities.writing import writing
 from ratings import jobs
 from ratings.definitions import Published, definitions_of, published
 from ratings.engine.definitions import Definition
@@ -29,6 +30,7 @@ class Staleness:
     arenas: dict[int, int] = field(default_factory=dict)  # from
     redefined: set[int] = field(default_factory=set)
     is_part_of_settling: bool = False
+    left_marks: bool = False
 
     def note_positions(self, match_ids: Iterable[int]) -> None:
         rows = fetch(f"SELECT played_at, game_id, tournament_id FROM arenas_match WHERE id IN {id_list(match_ids)}")
@@ -90,6 +92,15 @@ class Staleness:
     def _leave_for_later(self, marks: dict[int, int]) -> None:
         if not marks:
             return
+        self.left_marks = True
         StaleMark.objects.bulk_create(StaleMark(arena_id=arena_id, since=since) for arena_id, since in marks.items())
         if not self.is_part_of_settling:
             jobs.run_or_enqueue(self.community_id, SETTLE)
+
+
+def settle_now(community_id: int) -> bool:
+    """Inside a write, rate what it has changed so far. Returns whether some of that is left to a long replay."""
+    with writing(community_id) as write:
+        staleness = write.finisher(Staleness)
+        write.finish()
+    return staleness.left_marks

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+
+from arenas.admin import matches
+from arenas.configuring import DETAILS
+from arenas.models import Adjustment, Arena, Game, RuleVersion
+from communities.admin.base import BriefDeletion, FactAdmin, NamedAdmin, ReadOnlyAdmin
+
+__all__ = ["matches"]
+
+
+@admin.register(Game)
+class GameAdmin(BriefDeletion, NamedAdmin):
+    list_display = ["name", "community", "slug", "low_wins"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        # An arena limited to this game alone would come to count every game.
+        in_use = obj and (obj.matches.exists() or obj.custom_arenas.exists())
+        return super().has_delete_permission(request, obj) and not in_use
+
+
+class RuleVersionInline(admin.TabularInline):
+    model = RuleVersion
+    fields = readonly_fields = ["effective_from", "parameters", "author", "created_at"]
+    max_num = 0
+    can_delete = False
+
+
+@admin.register(Arena)
+class ArenaAdmin(BriefDeletion, ReadOnlyAdmin):
+    """Arenas are configured on the site, where a change is checked and previewed."""
+
+    list_display = ["name", "community", "kind", "system", "starts_at", "ends_at"]
+    list_select_related = ["community"]
+    search_fields = ["name", "community__slug"]
+    inlines = [RuleVersionInline]
+
+    def view_on_site(self, obj: Arena) -> str:  # type: ignore[override]
+        return reverse("arena-settings", args=[obj.community.slug, obj.slug])
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return FactAdmin.has_delete_permission(self, request, obj) and (obj is None or bool(DETAILS[obj.kind]))
+
+
+@admin.register(Adjustment)
+class AdjustmentAdmin(FactAdmin):
+    list_display = ["at", "arena", "player", "amount", "reason"]
+    list_select_related = ["arena", "player"]
+    raw_id_fields = ["arena"]
+    autocomplete_fields = ["player", "author"]
+    set_once = ("arena",)

@@ -1,0 +1,93 @@
+from datetime import timedelta
+
+import pytest
+from django.contrib import admin
+from django.urls import reverse
+
+from arenas.models import Arena, Match
+from communities.models import AuditEntry, Community, Player
+from tests.club import START, Club
+
+
+def match_form(club, rows, **fields):
+    form = {
+        "community": club.community.pk,
+        "game": club.game().pk,
+        "played_at_0": f"{START:%Y-%m-%d}",
+        "played_at_1": f"{START:%H:%M:%S}",
+        "results-TOTAL_FORMS": len(rows),
+        "results-INITIAL_FORMS": sum("id" in row for row in rows),
+    }
+    return form | {f"results-{n}-{key}": value for n, row in enumerate(rows) for key, value in row.items()} | fields
+
+
+def stored_rows(match):
+    return [{"id": each.pk, "player": each.player_id, "place": each.place} for each in match.results.all()]
+
+
+def test_a_match_added_corrected_and_deleted_here_is_rated_and_logged(club, admin_client):
+    rows = [{"player": club.player(name).pk, "place": place} for place, name in enumerate("AB", 1)]
+    assert admin_client.post(reverse("admin:arenas_match_add"), match_form(club, rows)).status_code == 302
+    assert club.elos() == {"A": 1016, "B": 984}
+
+    match = Match.objects.get()
+    rows = stored_rows(match)
+    rows[0]["place"] = 3
+    admin_client.post(reverse("admin:arenas_match_change", args=[match.pk]), match_form(club, rows))
+    assert club.elos() == {"B": 1016, "A": 984}
+
+    admin_client.post(reverse("admin:arenas_match_delete", args=[match.pk]), {"post": "yes"})
+    assert club.elos() == {}
+    verbs = AuditEntry.objects.filter(subject="match").order_by("id").values_list("verb", flat=True)
+    assert list(verbs) == ["created", "changed", "deleted"]
+
+
+def test_saving_a_match_unchanged_keeps_its_microseconds(club, admin_client):
+    match = club.play("A", "B", at=START + timedelta(microseconds=7))
+    url = reverse("admin:arenas_match_change", args=[match.pk])
+    assert admin_client.post(url, match_form(club, stored_rows(match))).status_code == 302
+    assert Match.objects.get().played_at == match.played_at
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [
+        ({}, "Give every side a score"),
+        ({"score": 1, "place": 0}, "the best is 1"),
+        ({"score": 1, "player": "stranger"}, "another community"),
+    ],
+)
+def test_bad_results_are_refused_with_a_message(club, admin_client, second, message):
+    stranger = Club(Community.objects.create(slug="other", name="Other")).player("Z")
+    second = {**second, "player": stranger.pk if "player" in second else club.player("B").pk}
+    rows = [{"player": club.player("A").pk, "score": 3}, second]
+    assert message in admin_client.post(reverse("admin:arenas_match_add"), match_form(club, rows)).text
+    assert not Match.objects.exists()
+
+
+def test_a_namesake_is_refused_with_a_message(club, admin_client):
+    club.player("Иван")
+    page = admin_client.post(reverse("admin:communities_player_add"), {"community": club.community.pk, "name": "иван"})
+    assert "already has one" in page.text
+    assert Player.objects.count() == 1
+
+
+def test_the_main_arena_cannot_be_deleted(club, admin_client):
+    choice = {"action": "delete_selected", "_selected_action": club.arena().pk, "post": "yes"}
+    assert admin_client.post(reverse("admin:arenas_arena_changelist"), choice).status_code == 403
+    assert Arena.objects.exists()
+
+
+def test_a_community_can_be_deleted_whole(club, admin_client):
+    club.play("A", "B")
+    admin_client.post(reverse("admin:communities_community_delete", args=[club.community.pk]), {"post": "yes"})
+    assert not Community.objects.exists()
+
+
+def test_every_list_and_row_opens(club, admin_client):
+    club.play("A", "B")
+    for model in admin.site._registry:
+        name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        assert admin_client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
+        for row in model.objects.all()[:1]:
+            assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
