@@ -1,0 +1,1 @@
+"""What pages and the API tell about matches, players and games, beyond a board."""
