@@ -1,7 +1,9 @@
+"""Adding and changing games, and finding them again by a former name."""
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from arenas.models import Game
+from arenas.models import Game, GameAlias
 from communities import audit
 from communities.models import Community
 from communities.names import clean_name, name_key
@@ -18,8 +20,38 @@ def create_game(actor: Actor, name: str, *, low_wins: bool = False) -> Game:
     actor.require(Action.RECORD)
     name = clean_name(name)
     with writing(actor.community.pk):
-        if namesake := game_named(actor.community, name):
-            raise ValidationError({"name": _("%(name)s is already a game here.") % {"name": namesake.name}})
+        _refuse_taken(actor.community, name)
         game = Game.objects.create(community=actor.community, name=name, low_wins=low_wins)
         audit.log(actor, game, "created", after={"name": name})
     return game
+
+
+def update_game(actor: Actor, game: Game, *, name: str | None = None, low_wins: bool | None = None) -> Game:
+    """A renamed game keeps its slug, and its former name as an alias. A new direction rates its matches again."""
+    actor.require(Action.ADMINISTER)
+    with writing(actor.community.pk):
+        game = actor.community.games.get(pk=game.pk)
+        before = {"name": game.name, "low_wins": game.low_wins}
+        if name is not None:
+            _rename(game, clean_name(name))
+        if low_wins is not None:
+            game.low_wins = low_wins
+        if (after := {"name": game.name, "low_wins": game.low_wins}) != before:
+            game.save()
+            audit.log(actor, game, "changed", before=before, after=after)
+    return game
+
+
+def _rename(game: Game, name: str) -> None:
+    _refuse_taken(game.community, name, but_for=game)
+    if name_key(name) != game.name_key:
+        game.aliases.filter(name_key=name_key(name), merged_id=None).delete()
+        GameAlias.objects.get_or_create(
+            community=game.community, name_key=game.name_key, defaults={"game": game, "name": game.name}
+        )
+    game.name = name
+
+
+def _refuse_taken(community: Community, name: str, but_for: Game | None = None) -> None:
+    if (namesake := game_named(community, name)) and namesake != but_for:
+        raise ValidationError({"name": _("%(name)s is already a game here.") % {"name": namesake.name}})

@@ -1,0 +1,82 @@
+"""What this site changes in django-allauth: sign-up by invitation, usernames in any script, and optional mail."""
+
+from typing import Any
+
+from allauth.account import forms
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.exceptions import ImmediateHttpResponse
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from communities.invitations import accept_invitation
+from communities.models import User
+from communities.models.invitations import Invitation
+from communities.models.users import user_named
+
+HELD_INVITATION = "invitation"
+
+
+def held_invitation(request: HttpRequest) -> Invitation | None:
+    """The one that this visitor last opened, if it still works."""
+    return Invitation.objects.with_secret(request.session.get(HELD_INVITATION, ""))
+
+
+class SignupForm(forms.SignupForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].help_text = _("You log in with it. Letters in any script, digits, and no spaces.")
+        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
+        self.fields["email"].help_text = _("Used only to reset a forgotten password.")
+        if not settings.MAIL_ENABLED:
+            del self.fields["email"]
+        for field in self.fields.values():
+            field.widget.attrs.pop("placeholder", None)
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.SIGNUP_OPEN or held_invitation(request) is not None
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        """The account and the use of its invitation stand or fall together, so a one-time link makes one account."""
+        invitation = held_invitation(request)
+        super().save_user(request, user, form, commit=False)  # hashing is slow, and must not hold the lock
+        try:
+            with transaction.atomic():
+                user.save()
+                if invitation:
+                    accept_invitation(user, invitation)
+                elif not settings.SIGNUP_OPEN:
+                    raise ImmediateHttpResponse(redirect("account_signup"))
+        except (ValidationError, IntegrityError):
+            # Someone else has just taken the invitation's last use, or the username.
+            raise ImmediateHttpResponse(redirect("account_signup")) from None
+        request.session.pop(HELD_INVITATION, None)
+        return user
+
+    def get_signup_redirect_url(self, request: Any) -> str:
+        membership = request.user.memberships.first()
+        return reverse("claim", args=[membership.community.slug]) if membership else reverse("found")
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        username = super().clean_username(User.normalize_username(username), shallow=True)
+        if not shallow and user_named(username):
+            raise self.validation_error("username_taken")
+        return username
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        if user := user_named(credentials.get("username", "")):
+            credentials["username"] = user.username
+        return super().authenticate(request, **credentials)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict) -> None:
+        if settings.MAIL_ENABLED:
+            super().send_mail(template_prefix, email, context)
