@@ -50,7 +50,7 @@ class Change:
 
     @property
     def explanation(self) -> Phrase:
-        return self.rules.system.explain(self.career.state, self.entry.change)
+        return self.rules.system.explain(self.career.state, self.entry.change, self.entry.place)
 
     def figures(self, *, see_hidden: bool) -> dict[str, Any]:
         return visible_figures(self.rules.system, self.career.state, see_hidden=see_hidden)
