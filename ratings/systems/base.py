@@ -3,8 +3,8 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from ratings.systems.outcomes import Outcome
 from ratings.systems.parameters import Parameter, Parameters, Phrase, Value, gettext_noop, number
@@ -26,7 +26,7 @@ def start_parameter(default: float, *, whole: bool = False) -> Any:
 
 
 class Rule(NamedTuple):
-    """A paragraph of the help page. `%(name)s` stands for a parameter's value, in the formulas too."""
+    """A paragraph of the help page. `%(name)s` stands for a parameter's value, and `^{…}` for a power."""
 
     text: str
     formulas: tuple[str, ...] = ()
@@ -51,6 +51,7 @@ class System(Parameters, ABC, Generic[StateT]):
     state_type: ClassVar[Any]
     hidden_figures: ClassVar[frozenset[str]] = frozenset()  # state fields that only admins see
     has_hidden_elo: ClassVar[bool] = False  # and therefore novices
+    minds_forfeits: ClassVar[bool] = False
     # What the what-if calculator asks about a player, by state field.
     typed_figures: ClassVar[Mapping[str, Parameter]] = {"rating": typed_figure(gettext_noop("Rating"))}
     # The values that "Suggest better rules" tries, in order. With none, the system is no candidate.
@@ -89,6 +90,10 @@ class System(Parameters, ABC, Generic[StateT]):
     def suppose(self, figures: Mapping[str, float]) -> StateT:
         """A player with some of the `typed_figures`, and otherwise a newcomer."""
         return self.state_type._replace(self.start(), **figures)
+
+    def tuned(self, name: str, value: Value) -> Self:
+        """With one of `worth_trying`, and whatever has to move along with it."""
+        return replace(self, **{name: value})
 
     def win_chance(self, side: Sequence[StateT], other: Sequence[StateT], at: int) -> float:
         return self.chance(self.strength(side, at), self.strength(other, at))

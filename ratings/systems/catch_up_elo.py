@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from ratings.systems import catch_up_words as words
 from ratings.systems.base import Rule, System, typed_figure
 from ratings.systems.curve import expected_wins, logistic, rivals_of, scale_parameter, stake_parameter, wins_by_places
 from ratings.systems.integrals import reciprocal_integral
 from ratings.systems.outcomes import Outcome
-from ratings.systems.parameters import Phrase, choice, gettext_noop, number
+from ratings.systems.parameters import Phrase, Value, choice, gettext_noop, number
+
+MOST_EARNED = 10_000
 
 
 class State(NamedTuple):
@@ -32,8 +34,8 @@ class CatchUpElo(System[State]):
     has_hidden_elo = True
     typed_figures = {**System.typed_figures, "elo": typed_figure(gettext_noop("Hidden Elo"))}
     worth_trying = {
-        "k": (4, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024),
         "outcome": ("scores", "places"),
+        "k": (4, 8, 12, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024),
     }
 
     start_elo: float = number(
@@ -75,14 +77,14 @@ class CatchUpElo(System[State]):
     earned_min: float = number(
         2,
         0,
-        10_000,
+        MOST_EARNED,
         gettext_noop("Least earned while catching up"),
         gettext_noop("What last place earns when the rating is far below the Elo."),
     )
     earned_max: float = number(
         64,
         0,
-        10_000,
+        MOST_EARNED,
         gettext_noop("Most earned while catching up"),
         gettext_noop("What taking the whole pot earns when the rating is far below the Elo."),
     )
@@ -132,6 +134,12 @@ class CatchUpElo(System[State]):
             return self.start()
         either = next(iter(figures.values()))
         return State(figures.get("rating", either), figures.get("elo", either))
+
+    def tuned(self, name: str, value: Value) -> Self:
+        """Earnings keep their proportion to the pot, or under a larger one ratings would never catch up."""
+        tuned = super().tuned(name, value)
+        least, most = (min(each * tuned.k / self.k, MOST_EARNED) for each in (self.earned_min, self.earned_max))
+        return replace(tuned, earned_min=round(least, 3), earned_max=round(most, 3))
 
     def explain(self, state: State, change: float, place: int = 0) -> Phrase:
         pull = change - (state.elo_staked + state.elo_earned)

@@ -14,10 +14,10 @@ TWO_NUMBERS = Rule(
 STAKE = Rule(
     gettext_noop(
         "Every match has a pot of %(k)s Elo points. Each of the N sides stakes the share E that it is expected "
-        "to take, so the favourite stakes the most. A team is as strong as the mean Elo of its players, "
-        "and each of them takes the team's stake and earnings in full."
+        "to take against the other sides j, so the favourite stakes the most. A team is as strong as the mean Elo "
+        "of its players, and each of them takes the team's stake and earnings in full."
     ),
-    ("P = N × (N − 1) / 2", "E(x) = Σ 1 / (1 + 10^((Eloⱼ − x) / %(d)s)) / P", "ΔElo = %(k)s × (S − E(Elo))"),
+    ("P = N × (N − 1) / 2", "E(x) = Σ 1 / (1 + 10^{(Eloⱼ − x) / %(d)s}) / P", "ΔElo = %(k)s × (S − E(Elo))"),
 )
 SHARE = {
     "scores": Rule(
@@ -25,7 +25,7 @@ SHARE = {
             "Each side earns a share S of the pot, by how far its score s is above the lowest. If a score is "
             "missing, or a tie-break overrules the scores, the share goes by the sides beaten (b) and tied with (e)."
         ),
-        ("S = (s − min s)^(%(score_power)s) / Σ (sⱼ − min s)^(%(score_power)s)", "S = (b + e / 2) / P"),
+        ("S = (s − min s)^{%(score_power)s} / Σ (sⱼ − min s)^{%(score_power)s}", "S = (b + e / 2) / P"),
     ),
     "places": Rule(
         gettext_noop(
@@ -41,7 +41,7 @@ CATCH_UP = (
             "Your rating R has a stake and earnings of its own, which depend on how far it is from your Elo. "
             "Opponents always count with their hidden Elo."
         ),
-        ("t = 1 − e^(−|Elo − R| / %(tau)s)", "B = %(k)s + (%(earned_max)s − %(k)s) × t"),
+        ("t = 1 − e^{−|Elo − R| / %(tau)s}", "B = %(k)s + (%(earned_max)s − %(k)s) × t"),
     ),
     Rule(
         gettext_noop(

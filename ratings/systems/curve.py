@@ -30,6 +30,10 @@ def rivals_of(strength: float, strengths: Sequence[float]) -> list[float]:
     return rivals
 
 
+def duel_result(rank: int, their_rank: int) -> float:
+    return 1.0 if rank < their_rank else 0.5 if rank == their_rank else 0.0
+
+
 def wins_by_places(ranks: list[int]) -> list[float]:
     """For each side, the sides that it beat and half of those that it tied with."""
     count = len(ranks)

@@ -20,7 +20,7 @@ EXPECTATION = Rule(
         "Before a match, your rating R and your opponent's R′ give the result E that is expected of you, "
         "from 0 to 1. The real result S is 1 for a win, ½ for a draw and 0 for a loss."
     ),
-    ("E = 1 / (1 + 10^((R′ − R) / %(d)s))",),
+    ("E = 1 / (1 + 10^{(R′ − R) / %(d)s})",),
 )
 SEVERAL_SIDES = Rule(
     gettext_noop(

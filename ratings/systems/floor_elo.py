@@ -25,6 +25,7 @@ class FloorElo(duels.DuelSystem[State]):
     title = gettext_noop("Floor Elo")
     summary = gettext_noop("A first win places you on the board. Every change is rounded down.")
     state_type = State
+    minds_forfeits = True
     worth_trying = {"k": duels.STAKES_WORTH_TRYING}
 
     k: float = stake_parameter(32)

@@ -10,7 +10,7 @@ from math import exp, fsum, log, pi, sqrt
 from typing import NamedTuple
 
 from ratings.systems.base import Rule, System, round_half_up, start_parameter, typed_figure
-from ratings.systems.curve import logistic
+from ratings.systems.curve import duel_result, logistic
 from ratings.systems.duels import explain_surprise
 from ratings.systems.leagues import DAY
 from ratings.systems.outcomes import Outcome
@@ -44,7 +44,7 @@ class Glicko2(System[State]):
     worth_trying = {
         "start_deviation": (50, 75, 100, 150, 200, 250, 350, 500),
         "volatility": (0.01, 0.02, 0.03, 0.045, 0.06, 0.09, 0.13, 0.2, 0.3),
-        "duels": ("full", "mean"),
+        "duels": ("mean", "full"),
         "period_days": (3, 10, 30, 90, 365),
     }
 
@@ -84,10 +84,10 @@ class Glicko2(System[State]):
         gettext_noop("A rating is marked as provisional while its deviation is above this."),
     )
     duels: str = choice(
-        "full",
-        {"full": gettext_noop("Each duel is a game"), "mean": gettext_noop("The whole match is one game")},
+        "mean",
+        {"mean": gettext_noop("The whole match is one game"), "full": gettext_noop("Each duel is a game")},
         gettext_noop("Weight of several sides"),
-        gettext_noop("Counting a match as one game keeps ratings calmer when many sides play at once."),
+        gettext_noop("Counting each duel learns faster at small tables, but swings wildly in large fields."),
     )
 
     def start(self) -> State:
@@ -146,10 +146,10 @@ class Glicko2(System[State]):
             ),
             Rule(
                 gettext_noop(
-                    "The ratings give the result E that is expected of you against each opponent. The real result S "
+                    "The ratings give the result E that is expected of you against each opponent j. The real result S "
                     "is 1 for a win, ½ for a draw and 0 for a loss. An opponent with an unsure rating counts for less."
                 ),
-                ("q = ln 10 / 400", "g = 1 / √(1 + 3 × (q × RDⱼ / π)^(2))", "E = 1 / (1 + 10^(g × (Rⱼ − R) / 400))"),
+                ("q = ln 10 / 400", "g = 1 / √(1 + 3 × (q × RDⱼ / π)^{2})", "E = 1 / (1 + 10^{g × (Rⱼ − R) / 400})"),
             ),
             Rule(
                 gettext_noop(
@@ -157,13 +157,13 @@ class Glicko2(System[State]):
                     "volatility σ starts at %(volatility)s and rises when your results are erratic."
                 ),
                 (
-                    "1 / RD′^(2) = 1 / (RD^(2) + (σ / q)^(2)) + q^(2) × Σ g^(2) × E × (1 − E)",
-                    "ΔR = q × RD′^(2) × Σ g × (S − E)",
+                    "1 / RD′^{2} = 1 / (RD^{2} + (σ / q)^{2}) + q^{2} × Σ g^{2} × E × (1 − E)",
+                    "ΔR = q × RD′^{2} × Σ g × (S − E)",
                 ),
             ),
             Rule(
                 gettext_noop("In n days without a match, your deviation grows again, up to a newcomer's."),
-                ("RD′^(2) = RD^(2) + (σ / q)^(2) × n / %(period_days)s",),
+                ("RD′^{2} = RD^{2} + (σ / q)^{2} × n / %(period_days)s",),
             ),
             Rule(
                 gettext_noop("With more than two sides, you duel each of the others by places, and each duel counts.")
@@ -197,7 +197,7 @@ def _evidence(rating: float, rank: int, others: list[tuple[float, float, int]]) 
     for their_rating, g, their_rank in others:
         expected = logistic(g * (rating - their_rating), D)
         information += g * g * expected * (1 - expected)
-        surprise += g * ((1 if rank < their_rank else 0.5 if rank == their_rank else 0) - expected)
+        surprise += g * (duel_result(rank, their_rank) - expected)
         expected_wins += expected
     return information, surprise, expected_wins
 

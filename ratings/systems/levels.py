@@ -95,7 +95,7 @@ class Levels(System[State]):
             ),
             Rule(
                 gettext_noop("You leave level n on reaching this much experience in all. One win may gain several."),
-                ("n^(2) + n",),
+                ("n^{2} + n",),
             ),
         ]
 
