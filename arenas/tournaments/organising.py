@@ -1,0 +1,96 @@
+"""What admins do to a tournament as a whole."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arenas.configuring import change_rules, create_arena, update_arena
+from arenas.models import Arena, Tournament
+from arenas.rulebooks import START_LEVEL, RuleChange, rulebook_of
+from arenas.tournaments.access import running
+from communities import audit
+from communities.permissions import Action, Actor
+from communities.writing import writing
+from ratings.systems import SYSTEMS
+
+SETTINGS = ("game_id", "format", "table_size", "planned_rounds", "seed_by_rating")
+
+
+def create_tournament(actor: Actor, *, start_level: bool = False, **details: Any) -> Tournament:
+    """`details` are its arena's (`name`, `starts_at`, `ends_at`, `min_matches`) and any of `SETTINGS`."""
+    settings = {name: details.pop(name) for name in SETTINGS if name in details}
+    with writing(actor.community.pk):
+        tournament = create_arena(actor, Arena.Kind.TOURNAMENT, _start(start_level), **details).tournament
+        _save_settings(tournament, settings)
+    return tournament
+
+
+def update_tournament(
+    actor: Actor, tournament: Tournament, *, start_level: bool | None = None, **details: Any
+) -> Tournament:
+    """Takes what `create_tournament` does. What is left out stays."""
+    actor.require(Action.ADMINISTER)
+    settings = {name: details.pop(name) for name in SETTINGS if name in details}
+    with running(actor, tournament) as tournament:
+        update_arena(actor, tournament.arena, **details)
+        if start_level is not None and start_level != (present := starts_level(tournament.arena)):
+            if present is None:
+                raise ValidationError({"start_level": _("In this rating system, everyone starts level already.")})
+            change_rules(actor, tournament.arena, _start(start_level))
+        before = _settings_of(tournament)
+        _save_settings(tournament, settings)
+        if (after := _settings_of(tournament)) != before:
+            audit.log(actor, tournament, "changed", before=before, after=after)
+    return tournament
+
+
+def finish_tournament(actor: Actor, tournament: Tournament) -> Tournament:
+    """Bring its end forward to now."""
+    actor.require(Action.ADMINISTER)
+    with running(actor, tournament) as tournament:
+        now = timezone.now() - timedelta(microseconds=1)
+        if now < (tournament.arena.starts_at or now):
+            raise ValidationError({"ends_at": _("This tournament has not started yet.")})
+        if not tournament.arena.is_finished:
+            # A match from a phone whose clock runs ahead must still count.
+            latest = tournament.matches.aggregate(at=Max("played_at"))["at"]
+            update_arena(actor, tournament.arena, ends_at=max(now, latest or now))
+    return tournament
+
+
+def starts_level(arena: Arena) -> bool | None:
+    """None in a rating system with no hidden Elo to catch up with."""
+    if not SYSTEMS[arena.system].has_hidden_elo:
+        return None
+    return rulebook_of(arena).versions[-1].parameters["start_rating"] == START_LEVEL
+
+
+def _start(level: bool) -> RuleChange:
+    return RuleChange(parameters={"start_rating": START_LEVEL if level else 0})
+
+
+def _settings_of(tournament: Tournament) -> dict[str, Any]:
+    return {name: getattr(tournament, name) for name in SETTINGS}
+
+
+def _save_settings(tournament: Tournament, settings: dict[str, Any]) -> None:
+    drawn = tournament.rounds.count()
+    for name in "format", "table_size":
+        if drawn and settings.get(name, getattr(tournament, name)) != getattr(tournament, name):
+            raise ValidationError({name: _("This cannot change once a round is paired.")})
+    if settings.get("game_id") is not None and not tournament.community.games.filter(id=settings["game_id"]).exists():
+        raise ValidationError({"game": _("There is no such game in this community.")})
+    for name, value in settings.items():
+        setattr(tournament, name, value)
+    tournament.clean_fields(exclude=["community", "arena", "game"])
+    if tournament.is_knockout and tournament.table_size != 2:
+        raise ValidationError({"table_size": _("A knockout is for duels.")})
+    if tournament.is_knockout or not tournament.has_rounds:
+        tournament.planned_rounds = None
+    if (tournament.planned_rounds or drawn) < drawn:
+        raise ValidationError({"planned_rounds": _("More rounds than this are paired already.")})
+    tournament.save()

@@ -1,0 +1,132 @@
+"""How a tournament's rounds stand, read in a fixed number of queries."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from types import ModuleType
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from arenas.models import Tournament
+from arenas.models.rounds import Chair
+from arenas.models.tournaments import MOST_ROUNDS
+from arenas.pairing import knockout, round_robin, swiss
+from arenas.pairing.history import Draw, Sitting
+from arenas.pairing.standings import Standing
+from arenas.tournaments.results import ranks_by_match
+from communities.database import snapshot
+
+# Each has `draw`, `standings` and `is_complete`, which take the same arguments.
+FORMATS: dict[str, ModuleType] = {
+    Tournament.Format.SWISS: swiss,
+    Tournament.Format.ROUND_ROBIN: round_robin,
+    Tournament.Format.KNOCKOUT: knockout,
+}
+
+
+class PairedTable(NamedTuple):
+    id: int
+    number: int | None  # None for a bye
+    sitting: Sitting
+    match_id: int | None
+    is_awaited: bool  # the next round waits for its result
+
+
+@dataclass
+class PairedRound:
+    number: int
+    paired_at: datetime
+    tables: list[PairedTable]
+
+    @property
+    def awaited(self) -> list[PairedTable]:
+        return [table for table in self.tables if table.is_awaited]
+
+    @property
+    def has_results(self) -> bool:
+        return any(table.match_id for table in self.tables)
+
+
+class Progress:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        with snapshot():
+            entrants = list(tournament.entrants.values_list("player", "player__name", "withdrawn"))
+            self.names: dict[int, str] = {player_id: name for player_id, name, _ in entrants}  # in order of seed
+            self.withdrawn = {player_id for player_id, _, withdrawn in entrants if withdrawn}
+            self.rounds = self._read_rounds() if tournament.has_rounds else []
+        self._sittings = [[table.sitting for table in paired.tables] for paired in self.rounds]
+        self._arguments = list(self.names), self._sittings, tournament.table_size, self.withdrawn
+
+    @property
+    def latest(self) -> PairedRound | None:
+        return self.rounds[-1] if self.rounds else None
+
+    @property
+    def next_number(self) -> int:
+        return len(self.rounds) + 1
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        return FORMATS[self.tournament.format].standings(*self._arguments) if self.rounds else []
+
+    @cached_property
+    def all_paired(self) -> bool:
+        """No round is left to pair."""
+        is_at_limit = len(self.rounds) >= (self.tournament.planned_rounds or MOST_ROUNDS)
+        return bool(self.rounds) and (is_at_limit or FORMATS[self.tournament.format].is_complete(*self._arguments))
+
+    @property
+    def all_played(self) -> bool:
+        return self.all_paired and not self.rounds[-1].awaited
+
+    @property
+    def winners(self) -> list[int]:
+        """Known once the last round is played, or the tournament is finished."""
+        is_over = self.all_played or (self.tournament.arena.is_finished and not self.tournament.is_knockout)
+        leaders = [standing for standing in self.standings if standing.rank == 1] if is_over else []
+        return [leader.player_id for leader in leaders] if any(each.played for each in self.standings) else []
+
+    @property
+    def conflicts(self) -> list[knockout.Conflict]:
+        return knockout.conflicts(self._sittings) if self.tournament.is_knockout else []
+
+    def draw(self) -> Draw:
+        return FORMATS[self.tournament.format].draw(*self._arguments)
+
+    def title_of(self, number: int) -> str:
+        stages = {0: _("Final"), 1: _("Semi-finals"), 2: _("Quarter-finals")}
+        to_go = knockout.length(self._sittings) - number if self.tournament.is_knockout and self.rounds else -1
+        return stages.get(to_go) or _("Round %(number)d") % {"number": number}
+
+    def _read_rounds(self) -> list[PairedRound]:
+        chairs = Chair.objects.filter(table__round__tournament=self.tournament)
+        players: dict[tuple, list[int]] = defaultdict(list)
+        for row in chairs.values_list("table__round", "table__position", "table", "table__match", "player"):
+            players[row[:4]].append(row[4])
+        self._admit({player_id for seated in players.values() for player_id in seated}.difference(self.names))
+        ranks = ranks_by_match(self.tournament.matches.all())
+        rounds = {each.pk: PairedRound(each.number, each.paired_at, []) for each in self.tournament.rounds.all()}
+        numbers: dict[int, int] = defaultdict(int)
+        for (round_id, position, table_id, match_id), seated in sorted(players.items()):
+            sitting = Sitting(tuple(seated), ranks.get(match_id), position)
+            number = None
+            if len(seated) > 1:
+                number = numbers[round_id] = numbers[round_id] + 1
+            rounds[round_id].tables.append(
+                PairedTable(table_id, number, sitting, match_id, self._is_awaited(sitting, match_id))
+            )
+        return list(rounds.values())
+
+    def _admit(self, player_ids: set[int]) -> None:
+        """Someone whose entry the operator has deleted counts as withdrawn."""
+        if player_ids:
+            self.names |= dict(self.tournament.community.players.filter(id__in=player_ids).values_list("id", "name"))
+            self.withdrawn |= player_ids
+
+    def _is_awaited(self, sitting: Sitting, match_id: int | None) -> bool:
+        if self.tournament.is_knockout:
+            return knockout.is_undecided(sitting, self.withdrawn)
+        return match_id is None and not sitting.is_bye and not self.withdrawn.issuperset(sitting.players)
