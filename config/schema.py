@@ -39,7 +39,7 @@ def require_current_schema() -> None:
     """Set up an empty database, and refuse an older or a newer one."""
     if not missing_migrations(applied_migrations()):
         return
-    with schema_lock():
+    with site_lock():
         applied = applied_migrations()
         if not applied:
             call_command(migrate.Command(), verbosity=0)
@@ -48,12 +48,12 @@ def require_current_schema() -> None:
 
 
 @contextmanager
-def schema_lock() -> Iterator[None]:
-    """Keep processes that start together, on any machine, from migrating at once."""
+def site_lock() -> Iterator[None]:
+    """Keep processes that start together, on any machine, from setting the site up at once."""
     if connection.vendor == "sqlite":
         from filelock import FileLock  # slow to import, and seldom needed
 
-        with FileLock(settings.DATA_DIR / "schema.lock"):
+        with FileLock(settings.DATA_DIR / "site.lock"):
             yield
     else:
         execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])

@@ -11,13 +11,11 @@ from datetime import timedelta
 from threading import Event, Thread
 from typing import Any
 
-from celery import current_app
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from kombu.exceptions import KombuError
 
 from communities.writing import writing
 from ratings.models import Job
@@ -26,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 Report = Callable[[float], None]  # takes progress, from 0 to 1
 
-LEASE = timedelta(seconds=15)
+LEASE = timedelta(seconds=10)
 HEARTBEAT_SECONDS = 0.5
 MOST_ATTEMPTS = 5
 
@@ -40,7 +38,7 @@ def ignore_progress(_fraction: float) -> None:
 
 def enqueue(community_id: int, function: str, **arguments: Any) -> Job:
     job = Job.objects.create(community_id=community_id, function=function, arguments=arguments)
-    # With no Redis there is no way from here to the worker, whose sweep finds the job instead.
+    # With no Redis there is no way from here to the worker, whose lookout finds the job instead.
     if settings.REDIS_URL:
         transaction.on_commit(lambda: Thread(target=hint, args=[job.pk], daemon=True).start())
     return job
@@ -55,11 +53,20 @@ def run_or_enqueue(community_id: int, function: str) -> None:
             enqueue(community_id, function)
 
 
-def hint(job_id: int) -> None:
+def hint(job_id: int) -> bool:
+    """Tell the workers about a job. False if the broker is away."""
+    # Celery takes a tenth of a second and 20 MB to import, which commands and most web processes never need.
+    from kombu.exceptions import KombuError
+
+    from config.celery import app
+
     try:
-        current_app.send_task("ratings.tasks.run_job", [job_id], retry=False, expires=LEASE.seconds)
+        with app.connection_for_write(transport_options={"max_retries": 0}) as broker:
+            app.send_task("ratings.tasks.run_job", [job_id], connection=broker, retry=False, expires=LEASE.seconds)
     except (KombuError, OSError):
-        logger.warning("The broker is unreachable; job %d waits for the next sweep.", job_id)
+        logger.warning("The broker is away; a worker will find job %d in the database.", job_id)
+        return False
+    return True
 
 
 def claimable() -> QuerySet[Job]:

@@ -1,0 +1,85 @@
+"""The two cache backends: Redis that may be away, and memory that cannot grow without end."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache.backends.redis import RedisCache
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5
+
+
+def _forgiving(operation: str) -> Callable[..., Any]:
+    def method(self: "ForgivingRedisCache", *args: Any, **kwargs: Any) -> Any:
+        from redis import RedisError  # only sites with Redis pay for the import
+
+        if time.monotonic() >= self.away_until:
+            try:
+                return getattr(RedisCache, operation)(self, *args, **kwargs)
+            except RedisError as error:
+                logger.warning("Redis is away, so this process counts rate limits by itself: %s", error)
+                self.away_until = time.monotonic() + RETRY_SECONDS
+        return getattr(self.stand_in, operation)(*args, **kwargs)
+
+    return method
+
+
+class ForgivingRedisCache(RedisCache):
+    """Uses this process's memory while Redis is away, so that logging in goes on and stays rate-limited."""
+
+    def __init__(self, server: str, params: dict[str, Any]) -> None:
+        super().__init__(server, params)
+        self.stand_in = LocMemCache("stand-in", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+        self.away_until = 0.0
+
+    add = _forgiving("add")
+    get = _forgiving("get")
+    set = _forgiving("set")
+    touch = _forgiving("touch")
+    delete = _forgiving("delete")
+    has_key = _forgiving("has_key")
+    incr = _forgiving("incr")
+    get_many = _forgiving("get_many")
+    set_many = _forgiving("set_many")
+    delete_many = _forgiving("delete_many")
+
+    @property
+    def _client(self) -> Any:
+        return self._cache.get_client(write=True)
+
+    def clear(self) -> None:
+        """Only this cache's keys: Django would flush the whole database, Celery's queue included."""
+        self.stand_in.clear()
+        for key in self._client.scan_iter(f"{self.key_prefix}:*"):
+            self._client.delete(key)
+
+    def is_reachable(self) -> bool:
+        from redis import RedisError
+
+        try:
+            return self._client.ping()
+        except RedisError:
+            return False
+
+
+class BoundedMemoryCache(LocMemCache):
+    """Drops the least recently used entries once they take more than `MAX_BYTES` together."""
+
+    _cache: Any
+    _expire_info: dict[str, float | None]
+
+    def __init__(self, name: str, params: dict[str, Any]) -> None:
+        super().__init__(name, params)
+        self.max_bytes = params["OPTIONS"]["MAX_BYTES"]
+
+    def _set(self, *args: Any, **kwargs: Any) -> None:
+        super()._set(*args, **kwargs)  # type: ignore[misc]
+        excess = sum(map(len, self._cache.values())) - self.max_bytes
+        while excess > 0:
+            key, pickled = self._cache.popitem()
+            del self._expire_info[key]
+            excess -= len(pickled)

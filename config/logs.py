@@ -1,0 +1,18 @@
+"""Log lines without secrets: invitations, share links and one-time links are part of a URL's path."""
+
+import logging
+import re
+
+LOG_FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
+PASSWORD_IN_URL = re.compile(r"(://[^/:@\s]*:)\S+@")
+
+
+class DiscreetFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = super().format(record)
+        if path := getattr(getattr(record, "request", None), "path", "").lstrip("/"):
+            match = record.request.resolver_match  # type: ignore[attr-defined]
+            # Django escapes the path in its own messages.
+            for spelling in {path, path.encode("unicode_escape").decode()}:
+                line = line.replace(f"/{spelling}", f"/{match.route if match else '…'}")
+        return PASSWORD_IN_URL.sub(r"\1…@", line)

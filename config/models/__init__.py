@@ -1,0 +1,3 @@
+from config.models.keys import KeyFingerprint
+
+__all__ = ["KeyFingerprint"]

@@ -1,0 +1,42 @@
+"""Child processes that never outlive their parent, even one that was killed outright."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from threading import Thread
+
+LIFELINE = "LEAGUEHALL_LIFELINE"
+PROJECT = Path(__file__).resolve().parent.parent
+
+
+def python(module: str, *arguments: object) -> list[str]:
+    """A command line to run with `environment()`. -P keeps stray files in the working folder from being imported."""
+    return [sys.executable, "-P", "-m", module, *map(str, arguments)]
+
+
+def environment(**variables: str) -> dict[str, str]:
+    """This process's variables, and the way to this copy of the code, which a clone has not installed."""
+    others = [path for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path and path != str(PROJECT)]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join([*others, str(PROJECT)]), **variables}
+
+
+def start(*arguments: object, **variables: str) -> subprocess.Popen[bytes]:
+    """Run a `leaguehall` command, which ends when its standard input is closed."""
+    return subprocess.Popen(
+        python("config", *arguments),
+        stdin=subprocess.PIPE,
+        env=environment(**variables, **{LIFELINE: "1"}),
+        process_group=0,  # Ctrl-C is for the parent, which stops its children in order.
+    )
+
+
+def follow_parent() -> None:
+    """In a process made by `start`, exit when the parent does. All work is safe to cut off at any point."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(0)
+
+    if os.environ.pop(LIFELINE, None):
+        Thread(target=watch, daemon=True).start()

@@ -1,0 +1,1 @@
+"""What `leaguehall up` and `leaguehall worker` run."""
