@@ -1,0 +1,107 @@
+"""The form for an arena's rules, made from the declarations of its system and of the leagues."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from arenas.models import Arena
+from arenas.rulebooks import Rulebook, RuleChange, changed
+from communities.times import start_of_day
+from ratings.systems import SYSTEMS
+from ratings.systems.parameters import Parameter
+from ratings.systems.rules import declared_parameters
+
+THRESHOLDS = {"novice": ["goal_gap"], "top": ["long_matches", "long_days", "short_matches", "short_days"]}
+
+
+class RulesForm(forms.Form):
+    """Shows the rules in force, or another system's defaults. Whatever a query leaves out stays as shown."""
+
+    leagues = forms.MultipleChoiceField(
+        label=_("Leagues"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("With no league ticked, the board is one list."),
+    )
+    effective_from = forms.DateField(
+        label=_("From this date"),
+        required=False,
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+        help_text=_("Earlier matches keep their results. Leave it empty to rate the whole history again."),
+    )
+
+    def __init__(self, arena: Arena, rulebook: Rulebook, query: Any) -> None:
+        self.arena = arena
+        self.system = SYSTEMS.get(query.get("system"), SYSTEMS[rulebook.system])
+        self.changes_system = self.system.key != rulebook.system
+        self.shown = changed(rulebook, arena.kind, RuleChange(self.system.key)).version_at(timezone.now())
+        data = {name: _as_typed(value) for name, value in self.shown.parameters.items()} | query.dict()
+        self.offered = self._offered_leagues()
+        ticked = query.getlist("leagues") if "has_leagues" in query else self.shown.leagues
+        super().__init__(data | {"leagues": [tier for tier in ticked if tier in self.offered]})
+        self.fields["leagues"].choices = self.offered  # type: ignore[attr-defined]
+        if self.changes_system:
+            del self.fields["effective_from"]
+        for name, parameter in declared_parameters(self.system.key).items():
+            self.fields[name] = _field_for(parameter)
+
+    def system_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.system.declared()]
+
+    def league_fields(self) -> list[forms.BoundField]:
+        return [self[name] for tier, names in THRESHOLDS.items() if tier in self.offered for name in names]
+
+    def change(self) -> RuleChange:
+        cleaned = self.cleaned_data
+        parameters = {
+            name: cleaned[name] for name, shown in self.shown.parameters.items() if cleaned.get(name, shown) != shown
+        }
+        # A league that this system cannot have is kept for the day another system can.
+        leagues = set(cleaned["leagues"])
+        if leagues:
+            leagues |= set(self.shown.leagues) - self.offered.keys()
+        day = cleaned.get("effective_from")
+        return RuleChange(
+            self.system.key,
+            parameters,
+            None if leagues == set(self.shown.leagues) else leagues,
+            day and start_of_day(day, self.arena.community.zone),
+        )
+
+    def add_refusals(self, by_field: Mapping[str, list[str]]) -> None:
+        for key, messages in by_field.items():
+            name = key.removeprefix("parameters.")
+            self.add_error(name if name in self.fields else None, forms.ValidationError(messages))
+
+    def _offered_leagues(self) -> dict[str, str]:
+        choices = {
+            "top": gettext("Top league, for those who play often"),
+            "amateur": gettext("Amateur league, for everyone else"),
+            "novice": gettext("Novice league, until the rating has caught up"),
+        }
+        if self.arena.kind == Arena.Kind.GAME:
+            del choices["top"]
+        if not self.system.has_hidden_elo:
+            del choices["novice"]
+        return choices
+
+
+def _as_typed(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _field_for(parameter: Parameter) -> forms.Field:
+    label, help_text = gettext(parameter.label), gettext(parameter.help)
+    if parameter.choices:
+        choices = [(value, gettext(text)) for value, text in parameter.choices.items()]
+        return forms.ChoiceField(label=label, help_text=help_text, choices=choices)
+    figures = {name: f"{getattr(parameter, name):.10g}" for name in ("minimum", "maximum")}
+    bounds = gettext("From %(minimum)s to %(maximum)s.") % figures
+    kind: Any = forms.IntegerField if parameter.whole else forms.FloatField
+    return kind(
+        label=label, help_text=f"{help_text} {bounds}", min_value=parameter.minimum, max_value=parameter.maximum
+    )
