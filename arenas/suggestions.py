@@ -72,9 +72,9 @@ def tournaments_at(community: Community, moment: datetime, chosen: int | None = 
 def _in_order(named: QuerySet, likely_ids: list[Any], most: int) -> list:
     """The likely ones, filled up with the newest of the others, so that a young club sees everyone."""
     ids = [each for each in dict.fromkeys(likely_ids) if each][: 2 * most]
-    by_id = named.only("name").in_bulk(ids)
+    by_id = named.in_bulk(ids)
     likely = [by_id[each] for each in ids if each in by_id][:most]
-    others = named.only("name").exclude(id__in=ids).order_by("-id")[: most - len(likely)]
+    others = named.exclude(id__in=ids).order_by("-id")[: most - len(likely)]
     return likely + sorted(others, key=lambda each: name_key(each.name))
 
 

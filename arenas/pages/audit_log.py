@@ -1,0 +1,3 @@
+from django.views.generic import View
+
+log = undo_entry = View.as_view()

@@ -1,0 +1,101 @@
+"""What the record form's script and the outbox ask the server for."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from arenas.drafts import UNRATED_REASONS
+from arenas.games import game_named
+from arenas.pages.sheet_fields import read_sheet
+from arenas.sheets import Mode, Sheet, as_id
+from arenas.suggestions import find_games, find_players, tournaments_at
+from communities.names import clean_name
+from communities.pages.access import community_page
+from communities.permissions import Action, Actor
+from communities.players import player_named
+from config.templatetags.hall import signed
+from ratings.stakes import Stakes, stakes_of
+
+
+@community_page(Action.RECORD)
+def search(request: HttpRequest, actor: Actor) -> JsonResponse:
+    """`?games=` or `?players=`. `is_free` says whether the text could be added as a new name."""
+    kind = "games" if "games" in request.GET else "players"
+    find, named = (find_games, game_named) if kind == "games" else (find_players, player_named)
+    try:
+        text = clean_name(request.GET.get(kind, ""))
+    except ValidationError as error:
+        return JsonResponse({"found": [], "is_free": False, "note": error.messages[0]})
+    namesake = named(actor.community, text)
+    found = sorted(find(actor.community, text), key=lambda each: each != namesake)
+    is_retired = namesake and getattr(namesake, "retired", False)
+    note = _("%(name)s is retired. An admin can bring them back.") % {"name": namesake} if is_retired else ""
+    choices = [{"id": str(each.pk), "name": each.name} for each in found]
+    return JsonResponse({"found": choices, "is_free": namesake is None, "note": note})
+
+
+@community_page(Action.RECORD)
+def preview(request: HttpRequest, actor: Actor) -> JsonResponse:
+    """For the form as it stands: what is at stake on each line, and the tournaments it could count in."""
+    sheet = read_sheet(request.POST)
+    # The ledger already holds a match that is being corrected, so a forecast would count it twice.
+    stakes = Stakes() if "version" in request.POST else stakes_of(actor.community, sheet, _moment(actor, sheet))
+    by_line = [[each] if (each := stakes.as_typed.get(n)) else [] for n in range(len(sheet.lines))]
+    for number in stakes.best:
+        by_line[number] = [stakes.best[number], stakes.worst[number]]
+    return JsonResponse(
+        {
+            "stakes": [[signed(change.entry.change) for change in changes] for changes in by_line],
+            "note": _note(stakes, sheet),
+            "tournaments": render_to_string("recording/tournaments.html", tournament_offer(actor, sheet)),
+        }
+    )
+
+
+@never_cache
+def session(request: HttpRequest) -> JsonResponse:
+    """Who is signed in now, and a token that is good now: a waiting result may have outlived both."""
+    return JsonResponse({"user": str(request.user.pk or ""), "csrf_token": get_token(request)})
+
+
+@never_cache
+def worker(request: HttpRequest) -> HttpResponse:
+    """A service worker controls only addresses below its own, so it cannot be served from /static/."""
+    script = Path(str(finders.find("js/recording/worker.js"))).read_bytes()
+    return HttpResponse(script, content_type="text/javascript")
+
+
+def tournament_offer(actor: Actor, sheet: Sheet) -> dict[str, Any]:
+    chosen = as_id(sheet.tournament)
+    tournaments = [
+        each
+        for each in tournaments_at(actor.community, _moment(actor, sheet), chosen)
+        if each.pk == chosen or not (sheet.game and each.game_id) or each.game_id == as_id(sheet.game)
+    ]
+    return {"tournaments": tournaments, "chosen_tournament": chosen}
+
+
+def _moment(actor: Actor, sheet: Sheet) -> datetime:
+    try:
+        return sheet.moment(actor.community.zone, timezone.now())
+    except ValidationError:
+        return timezone.now()
+
+
+def _note(stakes: Stakes, sheet: Sheet) -> str:
+    if stakes.unrated:
+        return _("This match will not be rated. %(reason)s") % {"reason": UNRATED_REASONS[stakes.unrated]}
+    if stakes.as_typed:
+        return _("The figures show how this result moves each rating.")
+    if stakes.best and sheet.mode is Mode.SCORES:
+        return _("The figures show the most that each player can win or lose.")
+    return _("The figures show what each player stands to win or lose.") if stakes.best else ""

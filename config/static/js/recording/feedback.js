@@ -1,0 +1,81 @@
+// What the server says about the form: stakes as it is typed, and refusals or a question when it is saved.
+import { readFields } from "./fields.js";
+import { field, rows } from "./seats.js";
+
+const form = document.querySelector("#sheet");
+const question = form.querySelector("[data-question]");
+const offer = form.querySelector("[data-tournaments]");
+const TYPING_MS = 200;
+let timer;
+let request;
+
+export function refreshPreview() {
+  clearTimeout(timer);
+  request?.abort();
+  timer = setTimeout(async () => {
+    request = new AbortController();
+    const body = new URLSearchParams([...readFields(), ["csrfmiddlewaretoken", form.elements.csrfmiddlewaretoken.value]]);
+    try {
+      showPreview(await (await fetch(form.dataset.preview, { method: "POST", body, signal: request.signal })).json());
+    } catch (error) {
+      if (error.name !== "AbortError") showPreview({ stakes: [], note: "" });
+    }
+  }, TYPING_MS);
+}
+
+function showPreview({ stakes, note, tournaments }) {
+  const figure = (text) =>
+    Object.assign(document.createElement("span"), { textContent: text, className: { "+": "up", "−": "down" }[text[0]] ?? "" });
+  rows().forEach((row, index) => {
+    const parts = (stakes[index] ?? []).flatMap((text) => [" / ", figure(text)]);
+    row.querySelector("[data-stake]").replaceChildren(...parts.slice(1));
+  });
+  form.querySelector("[data-stakes-note]").textContent = note;
+  if (tournaments === undefined) return;
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: tournaments }).content;
+  const choices = (parent) => [...parent.querySelectorAll("label input")].map((input) => input.value).join();
+  if (choices(fresh) !== choices(offer)) offer.replaceChildren(fresh);
+}
+
+export function clearRefusal() {
+  question.hidden = true;
+  for (const place of form.querySelectorAll("[data-errors]")) place.textContent = "";
+  for (const input of form.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
+}
+
+/** An error goes away when its own part of the form is touched. */
+export function clearErrorsNear(element) {
+  question.hidden = true;
+  element.removeAttribute("aria-invalid");
+  const place = element.closest(".seat, .picker, .when")?.querySelector("[data-errors]");
+  if (place) place.textContent = "";
+}
+
+export function showRefusal(answer) {
+  clearRefusal();
+  if (answer.question) return ask(answer.question);
+  const places = Object.entries(answer.errors).map(([key, texts]) => {
+    const [name, number, column] = key.split(".");
+    const row = rows()[number];
+    const place = row?.querySelector("[data-errors]") ?? form.querySelector(`[data-errors="${name}"]`) ?? form.querySelector("[data-errors]");
+    place.append(`${texts.join(" ")} `);
+    const input = row ? field(row, column) : name === "played_at" && form.elements.played_at;
+    if (!input?.offsetParent) return place;
+    input.setAttribute("aria-invalid", "true");
+    return input;
+  });
+  reveal(places[0]);
+}
+
+function ask({ text, match, answer, token }) {
+  question.querySelector("[data-text]").textContent = text;
+  question.querySelector("[data-match]").textContent = match;
+  Object.assign(question.querySelector("button"), { textContent: answer, value: token });
+  question.hidden = false;
+  reveal(question);
+}
+
+function reveal(element) {
+  element.focus({ preventScroll: true });
+  element.scrollIntoView({ block: "center" });
+}
