@@ -63,7 +63,9 @@ def seconds(text: str) -> float:
 
 
 def switch(text: str) -> bool:
-    return {"on": True, "off": False}[text.lower()]
+    is_on = text.lower() in {"true", "yes", "on", "1"}
+    _require(is_on or text.lower() in {"false", "no", "off", "0"})
+    return is_on
 
 
 def address(text: str) -> str:

@@ -136,6 +136,28 @@ AUTH_USER_MODEL = "communities.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+SIGNUP_OPEN = variable("LEAGUEHALL_OPEN_SIGNUP", env.switch, "true or false", False)
+SESSION_COOKIE_AGE = 180 * 24 * 3600
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ACCOUNT_ADAPTER = "communities.pages.adapter.AccountAdapter"
+ACCOUNT_FORMS = {"signup": "communities.pages.adapter.SignupForm"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Leaguehall] "
+# A hall of 200 shares one address, so guessing is limited by account.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "600/10m/ip",
+    "login": "1000/10m/ip",
+    "login_failed": "600/10m/ip,10/5m/key",
+    "reset_password": "200/10m/ip,5/10m/key",
+    "reset_password_from_key": "600/10m/ip",
+}
 
 _smtp: dict[str, Any] = variable("LEAGUEHALL_SMTP_URL", env.smtp_url, "like smtp+tls://user:password@host:587", {})
 MAIL_ENABLED = bool(_smtp)
@@ -202,6 +224,7 @@ _periodic = {
     "arenas.tasks.open_next_seasons": 60,
     "config.tasks.back_up_daily": 300,
     "ratings.tasks.forget_old_work": 3600,
+    "config.tasks.forget_old_sessions": 3600,
 }
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}

@@ -1,4 +1,5 @@
 from celery import shared_task
+from django.contrib.sessions.backends.db import SessionStore
 
 from config.backups.rotation import keep_daily_backup
 
@@ -6,3 +7,8 @@ from config.backups.rotation import keep_daily_backup
 @shared_task
 def back_up_daily() -> None:
     keep_daily_backup()
+
+
+@shared_task
+def forget_old_sessions() -> None:
+    SessionStore.clear_expired()

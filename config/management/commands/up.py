@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import sys
 from argparse import ArgumentParser
 from ipaddress import ip_address
@@ -63,7 +64,14 @@ class Command(SiteCommand):
             segno.make(f"{url}/", micro=False).terminal(code, compact=True, border=2)
             lines.append(code.getvalue())
         if with_demo:
-            lines.append(f"The demo is at {url}/c/demo/. To run it as its owner: leaguehall owner_link demo")
+            lines.append(f"The demo is at {url}/c/demo/. To run it as its owner: {_program()} owner_link demo")
         if not has_operator():
             lines.append(f"Create the operator's account with this one-time link: {url}{operator_path()}")
         return "\n".join(lines)
+
+
+def _program() -> str:
+    """How to type `leaguehall`, which is not on the PATH after `make run`."""
+    if shutil.which("leaguehall"):
+        return "leaguehall"
+    return f"{sys.executable} {sys.argv[0]}" if sys.argv[0].endswith(".py") else sys.argv[0]
