@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from arenas.models import Game, GameAlias, Match, Result
 from arenas.signals import history_changed
+from arenas.tournaments.merging import merge_entrants
 from communities import audit
 from communities.models import Player, PlayerAlias
 from communities.permissions import Action, Actor
 from communities.players import add_alias
 from communities.relations import repoint
-from communities.signals import merging
 from communities.writing import writing
 
 Mergeable = TypeVar("Mergeable", Player, Game)
@@ -26,7 +26,7 @@ def merge_players(actor: Actor, source: Player, target: Player) -> Player:
     with writing(actor.community.pk):
         source, target = _current(actor.community.players.all(), source, target)
         _check_same_person(source, target)
-        merging.send(Player, source=source, target=target)
+        merge_entrants(source.pk, target.pk)
         since = _first_rated_at(source)
         shared_side = target.results.filter(match=OuterRef("match"), team=OuterRef("team"))
         source.results.exclude(team="").filter(Exists(shared_side)).delete()
@@ -51,7 +51,6 @@ def merge_games(actor: Actor, source: Game, target: Game) -> Game:
     with writing(actor.community.pk):
         source, target = _current(actor.community.games.all(), source, target)
         check_same_direction(source, target)
-        merging.send(Game, source=source, target=target)
         since = source.matches.aggregate(first=Min("played_at"))["first"]
         for adjustment in source.arena.adjustments.all():
             adjustment.arena = target.arena

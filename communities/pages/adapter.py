@@ -29,13 +29,12 @@ def held_invitation(request: HttpRequest) -> Invitation | None:
 class SignupForm(forms.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"].help_text = _("You log in with it. Letters in any script, digits, and no spaces.")
+        self.fields["username"].help_text = _("You sign in with it. Letters in any script, digits, and no spaces.")
         self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
         self.fields["email"].help_text = _("Used only to reset a forgotten password.")
         if not settings.MAIL_ENABLED:
             del self.fields["email"]
-        for field in self.fields.values():
-            field.widget.attrs.pop("placeholder", None)
+        self.fields["username"].widget.attrs["autocapitalize"] = "none"
 
 
 class AccountAdapter(DefaultAccountAdapter):
