@@ -1,0 +1,110 @@
+"""An arena's rating quality, and the search for better rules: at once when that is quick, else as a job."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy
+
+from arenas.models import Arena
+from communities.database import snapshot
+from communities.permissions import Action, Actor
+from ratings import jobs
+from ratings.definitions import definition_of
+from ratings.engine.definitions import Definition
+from ratings.engine.predictions import COIN_TOSS
+from ratings.engine.search import Trial
+from ratings.history import TooLongError, read_history, without_cycle_collection
+from ratings.models import Job
+
+EVALUATE = "ratings.quality.evaluate_in_background"
+SEATS_MEASURED_AT_ONCE = 1500
+
+VERDICTS = {
+    "good": gettext_lazy("The ratings predict results clearly better than chance."),
+    "slight": gettext_lazy("The ratings predict a little better than chance: skill shows, but luck decides a lot."),
+    "chance": gettext_lazy("No better than chance: the players are evenly matched, or this game may be mostly luck."),
+    "worse": gettext_lazy("Worse than chance: the ratings are surer of their favourites than the results allow."),
+    "too_few": gettext_lazy("Too few matches to tell."),
+}
+
+
+@dataclass
+class Findings:
+    """The latest of what is known about an arena's present rules."""
+
+    quality: dict[str, Any] | None
+    search: dict[str, Any] | None  # an evaluation with a `suggestion`
+    is_live: bool  # measured just now, not by a job
+    running: Job | None
+    failed: bool
+
+
+def evaluate(
+    arena: Arena, *, suggest: bool, report: jobs.Report = jobs.ignore_progress, most_seats: int | None = None
+) -> dict[str, Any]:
+    with snapshot(), without_cycle_collection():
+        definition = definition_of(arena)
+        history = read_history(arena.community_id, {arena.pk: definition}, most_seats=most_seats)
+        trial = Trial(definition, history.contests_in(definition.scope), history.grants[arena.pk])
+    record = trial.judge()
+    return {
+        "arena": arena.slug,
+        "system": definition.system.key,
+        "fingerprint": _fingerprint(definition),
+        "measured_at": timezone.now().isoformat().replace("+00:00", "Z"),
+        "matches": len(trial.contests),
+        "matches_judged": len(record.losses),
+        "coin_toss_log_loss": COIN_TOSS,
+        **record.as_json(),
+        "suggestion": trial.suggest(record, report) if suggest else None,
+    }
+
+
+def in_words(evaluation: dict[str, Any]) -> dict[str, Any]:
+    """An evaluation as scripts get it, with its verdict as a sentence in the reader's language."""
+    shown = {name: value for name, value in evaluation.items() if name != "fingerprint"}
+    return shown | {"summary": str(VERDICTS[evaluation["verdict"]])}
+
+
+def evaluate_in_background(community_id: int, report: jobs.Report, arena_id: int, suggest: bool) -> Any:
+    arena = Arena.objects.filter(community=community_id, pk=arena_id).first()
+    return arena and evaluate(arena, suggest=suggest, report=report)
+
+
+def start_evaluation(actor: Actor, arena: Arena, *, suggest: bool) -> None:
+    """Asking again while the same work is waiting adds none."""
+    actor.require(Action.ADMINISTER)
+    waiting = _jobs_of(arena).filter(finished_at=None)
+    if not (waiting.filter(arguments__suggest=True) if suggest else waiting).exists():
+        jobs.enqueue(arena.community_id, EVALUATE, arena_id=arena.pk, suggest=suggest)
+
+
+def findings_on(arena: Arena) -> Findings:
+    latest = _jobs_of(arena).first()
+    # What was measured under other rules says nothing of these.
+    stored = _jobs_of(arena).filter(result__fingerprint=_fingerprint(definition_of(arena)))
+    results = stored.values_list("result", flat=True)
+    quality: dict[str, Any] | None
+    try:
+        quality, is_live = evaluate(arena, suggest=False, most_seats=SEATS_MEASURED_AT_ONCE), True
+    except TooLongError:
+        quality, is_live = results.first(), False
+    return Findings(
+        quality,
+        results.filter(arguments__suggest=True).first(),
+        is_live,
+        latest if latest and not latest.finished_at else None,
+        bool(latest and latest.failed),
+    )
+
+
+def _jobs_of(arena: Arena) -> QuerySet[Job]:
+    evaluations = Job.objects.filter(community=arena.community_id, function=EVALUATE)
+    return evaluations.filter(arguments__arena_id=arena.pk).order_by("-id")
+
+
+def _fingerprint(definition: Definition) -> str:
+    return sha256(definition.text.encode()).hexdigest()
