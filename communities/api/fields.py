@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
-from communities.models import Role
+from communities.models import Role, User
+from communities.permissions import Action, Actor
 from communities.times import parse_moment
 
 LARGEST_ID = 2**63 - 1
@@ -83,9 +84,18 @@ class RoleName(serializers.ChoiceField):
         return role_name(value)
 
 
+class Author(serializers.CharField):
+    def __init__(self) -> None:
+        super().__init__(read_only=True, allow_null=True, help_text="A username, if a person did it. Admins see it.")
+
+
 class NamedSerializer(serializers.Serializer):
     id = Id()
     name = serializers.CharField()
+
+
+def author_name(actor: Actor, user: User | None) -> str | None:
+    return user.username if user and actor.can(Action.ADMINISTER) else None
 
 
 def role_name(role: int) -> str | None:

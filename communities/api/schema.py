@@ -8,6 +8,7 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_sche
 
 from communities.api import retries
 from communities.api.errors import ErrorSerializer
+from communities.api.fields import Body
 from communities.permissions import LOWEST_ROLE, Action
 
 REFUSALS = {
@@ -75,6 +76,13 @@ class Schema(AutoSchema):
     def _action(self) -> Action:
         action_for = getattr(self.view, "action_for", None)
         return action_for(self.method) if action_for else Action.READ
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> dict[str, Any]:
+        schema = super()._map_basic_serializer(serializer, direction)
+        if direction == "response" and isinstance(serializer, Body):
+            # What a request may leave out, an answer still has.
+            schema["required"] = list(schema["properties"])
+        return schema
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         refusals = REFUSALS if self.method == "GET" else REFUSALS | WRITE_REFUSALS

@@ -23,3 +23,14 @@ def reader(community):
 @pytest.fixture
 def stranger(community):
     return Api(community)
+
+
+@pytest.fixture
+def duel(club):
+    """The body of a match that the first of two wins."""
+
+    def body(winner="Ada", loser="Boris", **fields):
+        results = [{"player": club.player(winner).pk, "score": 71}, {"player": club.player(loser).pk, "score": 64}]
+        return {"game": club.game().pk, "results": results, **fields}
+
+    return body

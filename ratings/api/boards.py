@@ -1,0 +1,118 @@
+"""Leaderboards. A page is kept as finished bytes, so that reading it again costs one statement in all."""
+
+import hashlib
+from typing import Any
+
+from django.http import HttpResponse, HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django.utils.translation import get_language
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from arenas.phrases import translated
+from communities.api.encoding import encoded
+from communities.api.fields import Id, Moment, NamedSerializer
+from communities.api.paging import PageQuery, PageSerializer, next_url, read_cursor
+from communities.api.schema import operation
+from communities.api.views import CommunityView
+from communities.permissions import Action
+from ratings.api.match_answers import Figures, describe_figures
+from ratings.boards import read_board, remembered
+from ratings.engine.ranking import Row, visible_figures
+from ratings.systems.leagues import TIERS
+
+ETAG = OpenApiParameter("ETag", str, OpenApiParameter.HEADER, response=[200])
+IF_NONE_MATCH = OpenApiParameter(
+    "If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`, to get 304 if nothing has changed."
+)
+
+
+class RowDetailSerializer(serializers.Serializer):
+    note = serializers.CharField(allow_null=True, help_text="A few words to show beside the rating.")
+    progress = serializers.FloatField(allow_null=True, help_text="From 0 to 1, where a rating climbs in steps.")
+    form = serializers.ListField(child=serializers.ChoiceField(["won", "drew", "lost"]), help_text="Oldest first.")
+    figures = Figures()
+
+
+class StandingSerializer(serializers.Serializer):
+    league = serializers.ChoiceField(TIERS, allow_null=True)
+    rating = serializers.FloatField(help_text="Unrounded.")
+    matches = serializers.IntegerField()
+    wins_needed_min = serializers.IntegerField(allow_null=True, help_text="A novice's two-player wins to promotion.")
+    wins_needed_max = serializers.IntegerField(allow_null=True)
+    matches_to_top = serializers.IntegerField(allow_null=True, help_text="What an amateur lacks for the top league.")
+
+
+class RowSerializer(StandingSerializer):
+    rank = serializers.IntegerField(allow_null=True, help_text="Null while short of the arena's `min_matches`.")
+    player = NamedSerializer()
+    detail = RowDetailSerializer(required=False, help_text="With `?detail=true`.")
+
+
+class LeaderboardSerializer(PageSerializer):
+    results = RowSerializer(many=True)
+    settling = serializers.BooleanField(help_text="Ratings are being recomputed, and this is the board from before.")
+
+
+class BoardQuery(PageQuery):
+    at = Moment(required=False, help_text="By default, now. A date is the start of that day in the community.")
+    league = serializers.ChoiceField(TIERS, required=False)
+    player = Id(required=False, help_text="Begin with the page that has this player.")
+    detail = serializers.BooleanField(default=False)
+
+
+class Leaderboard(CommunityView):
+    @operation(
+        "get_leaderboard",
+        LeaderboardSerializer,
+        query=BoardQuery,
+        headers=[IF_NONE_MATCH, ETAG],
+        others={304: OpenApiResponse(description="The page is as it was.")},
+    )
+    def get(self, request: Request, arena: str) -> HttpResponseBase:
+        """Top league, amateurs, then novices, each by rating."""
+        see_hidden = self.actor.can(Action.SEE_HIDDEN)
+        variant = f"{request.build_absolute_uri()} {get_language()} {see_hidden}"
+        content, etag = remembered(self.community, _digest(variant.encode()), lambda: self._page(arena, see_hidden))
+        response = HttpResponse(content, content_type="application/json", headers={"ETag": etag})
+        if "HTTP_IF_NONE_MATCH" not in request.META:
+            return response
+        return get_conditional_response(request, etag, response=response) or response
+
+    def _page(self, arena: str, see_hidden: bool) -> tuple[tuple[bytes, str], int]:
+        query = self.query(BoardQuery)
+        offset = read_cursor(self.request, query["cursor"]) if "cursor" in query else 0
+        board = read_board(
+            self.community.arenas.get(slug=arena),
+            query.get("at"),
+            offset=offset,
+            limit=query["limit"],
+            league=query.get("league"),
+            page_of=None if "cursor" in query else query.get("player"),
+        )
+        content = encoded(
+            {
+                "results": [_detailed(row, see_hidden) if query["detail"] else row.as_json() for row in board.rows],
+                "next": next_url(self.request, board.offset + len(board.rows)) if board.has_more else None,
+                "settling": board.settling,
+            }
+        )
+        return (content, f'"{_digest(content)}"'), board.valid_until
+
+
+def describe_detail(row: Row, see_hidden: bool) -> dict[str, Any]:
+    return {
+        "note": row.note and translated(row.note),
+        "progress": row.progress,
+        "form": row.career.form,
+        "figures": describe_figures(visible_figures(row.system, row.career.state, see_hidden=see_hidden)),
+    }
+
+
+def _detailed(row: Row, see_hidden: bool) -> dict[str, Any]:
+    return row.as_json() | {"detail": describe_detail(row, see_hidden)}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
