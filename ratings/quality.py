@@ -14,6 +14,7 @@ from communities.permissions import Action, Actor
 from ratings import jobs
 from ratings.definitions import definition_of
 from ratings.engine.definitions import Definition
+from ratings.engine.instants import to_instant
 from ratings.engine.predictions import COIN_TOSS
 from ratings.engine.search import Trial
 from ratings.history import TooLongError, read_history, without_cycle_collection
@@ -24,7 +25,9 @@ SEATS_MEASURED_AT_ONCE = 1500
 
 VERDICTS = {
     "good": gettext_lazy("The ratings predict results clearly better than chance."),
-    "slight": gettext_lazy("The ratings predict a little better than chance: skill shows, but luck decides a lot."),
+    "slight": gettext_lazy(
+        "The ratings predict a little better than chance: luck decides a lot, or the rules fit loosely."
+    ),
     "chance": gettext_lazy("No better than chance: the players are evenly matched, or this game may be mostly luck."),
     "worse": gettext_lazy("Worse than chance: the ratings are surer of their favourites than the results allow."),
     "too_few": gettext_lazy("Too few matches to tell."),
@@ -45,10 +48,11 @@ class Findings:
 def evaluate(
     arena: Arena, *, suggest: bool, report: jobs.Report = jobs.ignore_progress, most_seats: int | None = None
 ) -> dict[str, Any]:
+    now = to_instant(timezone.now())
     with snapshot(), without_cycle_collection():
         definition = definition_of(arena)
         history = read_history(arena.community_id, {arena.pk: definition}, most_seats=most_seats)
-        trial = Trial(definition, history.contests_in(definition.scope), history.grants[arena.pk])
+        trial = Trial(definition, history.contests_in(definition.scope), history.grants[arena.pk], now)
     record = trial.judge()
     return {
         "arena": arena.slug,

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ratings.engine.definitions import Definition, Scope
@@ -10,7 +10,7 @@ from ratings.engine.events import Contest, Grant
 from ratings.engine.predictions import FEWEST_MATCHES, Record, gain_over, predict
 from ratings.systems import SYSTEMS
 from ratings.systems.base import System
-from ratings.systems.leagues import BEGINNING, Thresholds
+from ratings.systems.leagues import BEGINNING, FOREVER, Thresholds
 from ratings.systems.parameters import Value
 from ratings.systems.rules import Rules
 
@@ -26,30 +26,31 @@ class Trial:
     definition: Definition
     contests: Sequence[Contest]
     grants: Sequence[Grant] = ()
+    now: int = FOREVER
     _tried: dict[System, Sequence[float]] = field(default_factory=dict)
 
     @property
     def split(self) -> int:
         return len(self.contests) * EARLIER_PERCENT // 100
 
+    @property
+    def own(self) -> System:
+        return self.definition.rules_at(self.now).system
+
     def judge(self, system: System | None = None) -> Record:
         """The later matches as predicted by a system, or else by the arena's own rules."""
-        return predict(_throughout(system) if system else self.definition, self.contests, self.grants, self.split)
+        return predict(self._adopting(system) if system else self.definition, self.contests, self.grants, self.split)
 
     def suggest(self, present: Record, report: Callable[[float], None]) -> dict[str, Any] | None:
         """The chosen rules beside `present`, which is `judge()`. None if too few matches could judge them."""
         if len(present.losses) < FEWEST_MATCHES:
             return None
-        own, chosen = self.definition.system, self.choose(report)
+        chosen = self.choose(report)
         record = self.judge(chosen)
         gain = gain_over(present.losses, record.losses)
-        usual = own if chosen.key == own.key else type(chosen)()
-        changed = {name: value for name, value in chosen.values().items() if value != getattr(usual, name)}
-        # Dated versions all have to take every value to become the rules that were tried.
-        levels_versions = chosen.key == own.key and len(self.definition.versions) > 1
         return record.as_json() | {
             "system": chosen.key,
-            "parameters": chosen.values() if levels_versions else changed,
+            "parameters": self._changes(chosen),
             "gain": gain.size,
             "noise": gain.noise,
             "recommended": gain.is_real,
@@ -58,7 +59,7 @@ class Trial:
 
     def choose(self, report: Callable[[float], None]) -> System:
         """A change of system upsets a community, so the arena's own is kept unless another is clearly better."""
-        own = self.definition.system
+        own = self.own
         starts = [own, *(kind() for kind in SYSTEMS.values() if kind.worth_trying and kind.key != own.key)]
         finalists = []
         for system in starts:
@@ -86,17 +87,23 @@ class Trial:
 
     def _losses(self, system: System) -> Sequence[float]:
         if system not in self._tried:
-            record = predict(_throughout(system), self.contests[: self.split], self.grants)
+            record = predict(self._adopting(system), self.contests[: self.split], self.grants)
             self._tried[system] = array("d", record.losses)
         return self._tried[system]
 
     def _loss(self, system: System) -> float:
         return sum(self._losses(system))
 
+    def _changes(self, system: System) -> dict[str, Value]:
+        usual = self.own if system.key == self.own.key else type(system)()
+        return {name: value for name, value in system.values().items() if value != getattr(usual, name)}
 
-def _throughout(system: System) -> Definition:
-    """Leagues predict nothing, so candidates are spared them."""
-    return Definition(Scope(), ((BEGINNING, Rules(system, Thresholds(), False, False, False)),))
+    def _adopting(self, system: System) -> Definition:
+        """The rules as changing them for the whole history would leave them, less the leagues."""
+        versions = [(BEGINNING, system)]
+        if system.key == self.own.key:
+            versions = [(at, replace(rules.system, **self._changes(system))) for at, rules in self.definition.versions]
+        return Definition(Scope(), tuple((at, Rules(each, Thresholds(), False, False, False)) for at, each in versions))
 
 
 def _nearest(values: Sequence[Any], value: Value) -> int:

@@ -1,14 +1,17 @@
-"""The numbers behind the charts that explain catch-up Elo."""
+"""The numbers that explain catch-up Elo on the help page."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+from ratings.systems.base import System
 from ratings.systems.catch_up_elo import CatchUpElo, State
 from ratings.systems.outcomes import Outcome
 
 DUEL = Outcome([[1], [2]], [1, 2], None)
 POINTS_BELOW, POINTS_ABOVE = 100, 40
+LONGEST_NOVITIATE = 500
 
 
 class Stakes(NamedTuple):
@@ -61,3 +64,15 @@ def convergence(system: CatchUpElo, goal_gap: float, weights: Sequence[float], m
         [[states[player].elo for states in history] for player in players],
         next(settled, None),
     )
+
+
+@lru_cache(maxsize=256)
+def matches_to_promotion(system: System, goal_gap: float, sides: int) -> int | None:
+    """For a newcomer who does exactly as well as the others, who are as strong. None if it takes for ever."""
+    all_tied = Outcome([[side] for side in range(sides)], [1] * sides, None)
+    state = system.start()
+    for count in range(1, LONGEST_NOVITIATE + 1):
+        state = system.step([[state]] * sides, all_tied)[0]
+        if system.gap(state) <= goal_gap:
+            return count
+    return None

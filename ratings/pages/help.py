@@ -1,7 +1,8 @@
 """“How ratings work”: the rules in force, a calculator and charts."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404
 
 from arenas.models import Arena
 from communities.pages.access import community_page, page
@@ -9,6 +10,7 @@ from communities.permissions import Actor
 from ratings.definitions import definition_of
 from ratings.engine.definitions import Definition
 from ratings.engine.instants import to_moment
+from ratings.engine.simulations import matches_to_promotion
 from ratings.pages.help_charts import chart_forms
 from ratings.pages.what_if import WhatIfForm
 from ratings.pages.wording import listed_parameters, paragraphs_on, written
@@ -32,8 +34,7 @@ def how_ratings_work(request: HttpRequest, actor: Actor, arena: str) -> HttpResp
         parameters=listed_parameters(type(system), system.values()),
         changed_at=max((to_moment(at) for at in changes if at <= moment), default=None),
         changes_at=min((to_moment(at) for at in changes if at > moment), default=None),
-        starts_as_novice=rules.is_novice(system.start()),
-        newcomer_wins=system.wins_to_close(system.start(), rules.thresholds.goal_gap),
+        novice=_newcomers_prospects(rules),
         calculator=WhatIfForm(found, system, request.GET),
         charts=chart_forms(rules),
     )
@@ -55,6 +56,18 @@ def chart_numbers(request: HttpRequest, actor: Actor, arena: str, chart: str) ->
 
 
 def _rules_of(actor: Actor, slug: str) -> tuple[Arena, Definition, Rules]:
-    arena = get_object_or_404(actor.community.arenas.select_related("game"), slug=slug)
+    arena = actor.community.arenas.select_related("game").get(slug=slug)
     definition = definition_of(arena)
     return arena, definition, definition.rules_at(present_moment(definition))
+
+
+def _newcomers_prospects(rules: Rules) -> dict[str, Any] | None:
+    """None unless a newcomer is a novice."""
+    system, goal_gap = rules.system, rules.thresholds.goal_gap
+    if not rules.is_novice(system.start()):
+        return None
+    return {
+        "wins": system.wins_to_close(system.start(), goal_gap),
+        "duels": matches_to_promotion(system, goal_gap, 2),
+        "tables_of_four": matches_to_promotion(system, goal_gap, 4),
+    }

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext
 
@@ -18,7 +18,7 @@ from ratings.systems import SYSTEMS
 
 @community_page(Action.ADMINISTER)
 def rating_quality(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
-    found = get_object_or_404(actor.community.arenas, slug=arena)
+    found = actor.community.arenas.get(slug=arena)
     if request.method == "POST":
         start_evaluation(actor, found, suggest="suggest" in request.POST)
         return redirect("arena-quality", actor.community.slug, found.slug)
