@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from arenas.adjustments import add_adjustment, delete_adjustment
@@ -102,21 +103,20 @@ def _restore_adjustment(actor: Actor, entry: AuditEntry) -> None:
     if _later_entries_exist(entry):
         raise _refusal(_("This adjustment has been restored since."))
     stored = entry.before
-    arena = actor.community.arenas.filter(id=stored["arena_id"]).first()
+    merged_into = surviving_game_ids(actor.community, [stored.get("game_id") or 0]).values()
+    arena = actor.community.arenas.filter(Q(id=stored["arena_id"]) | Q(game__in=merged_into)).first()
     if arena is None:
         raise _refusal(_("The arena of this adjustment no longer exists."))
-    player_id = surviving_player_ids(actor.community, [stored["player_id"]]).get(
-        stored["player_id"], stored["player_id"]
-    )
+    player_id = stored["player_id"]
+    player_id = surviving_player_ids(actor.community, [player_id]).get(player_id, player_id)
     at = datetime.fromisoformat(stored["at"])
     kept = {"id": entry.subject_id, "author_id": _if_user(stored["author_id"])}
     add_adjustment(actor, arena, player_id, stored["amount"], stored["reason"], at, **kept)
 
 
-def _comparable(draft: MatchDraft) -> tuple[dict[str, Any], list[Seat]]:
+def _comparable(draft: MatchDraft) -> tuple[dict[str, Any], set[Seat], list[Seat]]:
     """Merging two team-mates leaves one seat where the log has two."""
-    named = dict.fromkeys(seat for seat in draft.seats if seat.player_id)
-    return draft.match_fields(), [*named, *(seat for seat in draft.seats if not seat.player_id)]
+    return draft.match_fields(), set(draft.seats), [seat for seat in draft.seats if not seat.player_id]
 
 
 def _later_entries_exist(entry: AuditEntry) -> bool:
