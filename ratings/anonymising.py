@@ -1,6 +1,5 @@
 """Erasing who a player was, while their matches, and so everyone's ratings, stay."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -155,7 +154,5 @@ def _erase_stored_answers(community: Community, eraser: Eraser) -> None:
     receipts = Receipt.objects.filter(community=community)
     for rows, column in (receipts, "answer"), (community.jobs, "arguments"), (community.jobs, "result"):
         for pk, value in rows.values_list("pk", column).iterator(10_000):
-            is_text = isinstance(value, str) and value.startswith("{")  # the API keeps its answers as JSON text
-            value = json.loads(value) if is_text else value
             if (erased := eraser.json(value)) != value:
-                rows.filter(pk=pk).update(**{column: json.dumps(erased) if is_text else erased})
+                rows.filter(pk=pk).update(**{column: erased})

@@ -1,10 +1,10 @@
 """The ways into a community: invitations, claims to a player's record, and read-only links."""
 
+import re
 import secrets
 from typing import Any, Self
 
 from django.conf import settings
-from django.core.signing import BadSignature, Signer
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -17,14 +17,19 @@ from communities.names import NAME_LENGTH
 SHARE_PARAMETER = "share"
 
 
-def new_nonce() -> str:
-    return secrets.token_hex(8)
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+def as_secret(text: str | None) -> str:
+    """What a visitor sent, made safe to look up: empty, which no link has, unless it has a secret's shape."""
+    return text if text and re.fullmatch(r"[0-9a-f]{32}", text) else ""
 
 
 class Link(models.Model):
-    """Its secret is a nonce signed with the site's key: it can be shown again, yet the database alone yields none."""
+    """Its secret is stored as it is, because admins show one QR code again and again."""
 
-    nonce = models.CharField(max_length=16, unique=True, default=new_nonce, editable=False)
+    secret = models.CharField(max_length=32, unique=True, default=new_secret, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
 
@@ -34,29 +39,13 @@ class Link(models.Model):
     def __str__(self) -> str:
         return f"{self._meta.verbose_name} {self.pk}"
 
-    @property
-    def secret(self) -> str:
-        return self._signer().sign(self.nonce)
-
-    @classmethod
-    def nonce_in(cls, secret: str) -> str:
-        """Empty, which no link has, unless this site made the secret."""
-        try:
-            return cls._signer().unsign(secret)
-        except BadSignature:
-            return ""
-
-    @classmethod
-    def _signer(cls) -> Signer:
-        return Signer(salt=cls._meta.label, sep=".")
-
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def usable(self) -> Self:
         return self.filter(Q(max_uses=None) | Q(uses__lt=F("max_uses")), expires_at__gt=timezone.now())
 
     def with_secret(self, secret: str) -> Any:
-        return self.usable().filter(nonce=Invitation.nonce_in(secret)).select_related("community", "player").first()
+        return self.usable().filter(secret=as_secret(secret)).select_related("community", "player").first()
 
 
 class Invitation(Link):

@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.cache import patch_cache_control
 
 from communities.models import Community
-from communities.models.invitations import SHARE_PARAMETER, ShareLink
+from communities.models.invitations import SHARE_PARAMETER, as_secret
 from communities.permissions import NO_ROLE, Action, Actor
 
 View = Callable[..., HttpResponseBase]
@@ -26,8 +26,8 @@ COMMUNITY_AND_VISITOR = """
     SELECT c.*,
         (SELECT role FROM communities_membership WHERE community_id = c.id AND user_id = %(user)s) AS role,
         (SELECT id FROM communities_player WHERE community_id = c.id AND user_id = %(user)s) AS player_id,
-        (SELECT id FROM communities_sharelink WHERE community_id = c.id AND nonce = %(given)s) AS given,
-        (SELECT id FROM communities_sharelink WHERE community_id = c.id AND nonce = %(kept)s) AS kept
+        (SELECT id FROM communities_sharelink WHERE community_id = c.id AND secret = %(given)s) AS given,
+        (SELECT id FROM communities_sharelink WHERE community_id = c.id AND secret = %(kept)s) AS kept
     FROM communities_community c WHERE c.slug = %(slug)s
 """
 
@@ -70,10 +70,10 @@ def page(request: HttpRequest, actor: Actor, template: str, *, status: int = 200
 
 def _visitor(request: HttpRequest, slug: str) -> tuple[Actor, bool]:
     """Who is asking, in one query, and whether the URL itself holds a working share link."""
-    secrets = {"given": request.GET.get(SHARE_PARAMETER), "kept": request.COOKIES.get(SHARE_COOKIE)}
-    nonces = {name: secret and ShareLink.nonce_in(secret) for name, secret in secrets.items()}
+    given, kept = as_secret(request.GET.get(SHARE_PARAMETER)), as_secret(request.COOKIES.get(SHARE_COOKIE))
+    parameters = {"slug": slug, "user": request.user.pk, "given": given, "kept": kept}
     found: Any
-    for found in Community.objects.raw(COMMUNITY_AND_VISITOR, {"slug": slug, "user": request.user.pk, **nonces}):
+    for found in Community.objects.raw(COMMUNITY_AND_VISITOR, parameters):
         actor = Actor(found, found.role or NO_ROLE, request.user.pk, has_share_link=bool(found.given or found.kept))
         vars(actor)["player_id"] = found.player_id  # spares the cached property its query
         return actor, bool(found.given)

@@ -1,0 +1,73 @@
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+
+from communities.invitations import create_invitation
+from communities.models import User
+from tests.communities.test_invitations import PASSWORD, sign_up
+
+
+def sign_in(client, name, password=PASSWORD):
+    return client.post("/accounts/login/", {"login": name, "password": password}).status_code == 302
+
+
+@pytest.fixture
+def ivan(db):
+    return User.objects.create_user("Иван", "ivan@example.org", PASSWORD)
+
+
+def test_a_username_ignores_case_in_any_script_and_a_login_lasts_months(client, ivan, settings):
+    assert sign_in(client, "иван")
+    assert client.session.get_expiry_age() > timedelta(days=90).total_seconds()
+    settings.SIGNUP_OPEN = True
+    assert "username" in sign_up(Client(), "ИВАН").context["form"].errors
+
+
+def test_a_hall_of_200_behind_one_address_signs_up_mistypes_and_signs_in(operator):
+    link, client = create_invitation(operator).get_absolute_url(), Client()
+    for number in range(200):
+        client.cookies.clear()
+        client.get(link)
+        sign_up(client, f"guest{number}")
+        client.cookies.clear()
+        assert not sign_in(client, f"guest{number}", "mistyped")
+        assert sign_in(client, f"guest{number}")
+    assert operator.community.memberships.count() == 200
+
+
+def test_guessing_at_one_account_is_cut_short(client, ivan):
+    for number in range(10):
+        sign_in(client, "ИВАН" if number % 2 else "иван", "guess")
+    assert not sign_in(client, "Иван")
+
+
+def test_without_mail_the_site_asks_for_no_address_and_points_to_the_operator(client, ivan, settings, mailoutbox):
+    settings.SIGNUP_OPEN = True
+    assert "email" not in client.get("/accounts/signup/").context["form"].fields
+    assert "password_reset_link" in client.post("/accounts/password/reset/", {"email": ivan.email}).text
+    assert not mailoutbox
+
+
+def test_with_mail_a_reset_link_is_sent(client, ivan, settings, mailoutbox):
+    settings.MAIL_ENABLED = True
+    client.post("/accounts/password/reset/", {"email": ivan.email})
+    assert "/accounts/password/reset/key/" in mailoutbox[0].body
+
+
+def test_with_mail_an_address_is_confirmed_before_it_replaces_the_old(client, ivan, settings, mailoutbox):
+    settings.MAIL_ENABLED = True
+    sign_in(client, "Иван")
+    page = client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""}, follow=True)
+    assert "new@example.org" in page.text
+    assert mailoutbox[-1].to == ["new@example.org"]
+    assert User.objects.get().email == "ivan@example.org"
+
+
+def test_deleting_an_account_takes_its_password_and_its_name(client, ivan):
+    client.force_login(ivan)
+    assert "reauthenticate" in client.post("/account/delete/", {"confirmation": "Иван"}).url
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert client.post("/account/delete/", {"confirmation": "yes"}).context["form"].errors
+    client.post("/account/delete/", {"confirmation": "иван"})
+    assert not User.objects.exists()
