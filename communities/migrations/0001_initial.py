@@ -80,7 +80,7 @@ class Migration(migrations.Migration):
             name='Invitation',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('nonce', models.CharField(default=communities.models.invitations.new_nonce, editable=False, max_length=16, unique=True)),
+                ('secret', models.CharField(default=communities.models.invitations.new_secret, editable=False, max_length=32, unique=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('role', models.PositiveSmallIntegerField(choices=[(1, 'Member'), (2, 'Scorer'), (3, 'Admin'), (4, 'Owner')], default=1)),
                 ('expires_at', models.DateTimeField()),
@@ -132,7 +132,7 @@ class Migration(migrations.Migration):
             name='ShareLink',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('nonce', models.CharField(default=communities.models.invitations.new_nonce, editable=False, max_length=16, unique=True)),
+                ('secret', models.CharField(default=communities.models.invitations.new_secret, editable=False, max_length=32, unique=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('label', models.CharField(max_length=120)),
                 ('community', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='share_links', to='communities.community')),
