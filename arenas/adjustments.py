@@ -59,4 +59,7 @@ def delete_adjustment(actor: Actor, adjustment: Adjustment) -> None:
 
 def _as_json(adjustment: Adjustment) -> dict[str, Any]:
     names = "arena_id", "player_id", "amount", "reason", "author_id"
-    return {name: getattr(adjustment, name) for name in names} | {"at": adjustment.at.isoformat()}
+    return {name: getattr(adjustment, name) for name in names} | {
+        "at": adjustment.at.isoformat(),
+        "game_id": adjustment.arena.game_id,
+    }

@@ -8,3 +8,4 @@ class ArenasConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("arenas.signals")
+        import_module("arenas.tournaments.linking")

@@ -1,10 +1,11 @@
 """Recording, correcting and deleting matches, and who may."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -16,6 +17,7 @@ from communities.permissions import Action, Actor
 from communities.writing import writing
 
 OWN_MATCH_EDITABLE_FOR = timedelta(days=1)
+GAME_COLUMNS = [field.attname for field in Game._meta.fields]
 RESULT_COLUMNS = ("match_id", *Seat._fields)
 
 
@@ -58,28 +60,18 @@ def delete_match(actor: Actor, match: Match) -> None:
 def admitted(actor: Actor, draft: MatchDraft) -> tuple[MatchDraft, Game]:
     """The tidied draft and its game, if it is valid in this community and the actor may store it."""
     actor.require(Action.RECORD)
-    game = Game.objects.filter(community=actor.community, id=draft.game_id).first()
-    if game is None:
-        raise ValidationError({"game": _("There is no such game in this community.")})
     tidied = checked_draft(draft)
-    check_players(actor, draft.seats)
+    player_ids = {seat.player_id for seat in draft.seats} - {None}
+    game, known_players, may_be_finished = _surroundings(actor, draft, player_ids)
+    if known_players < len(player_ids):
+        _refuse_unknown_player(actor, draft.seats)
     if draft.tournament_id is not None:
         _check_tournament(actor, draft)
-    if not actor.can(Action.SCORE) and not any(
-        seat.player_id == actor.player_id for seat in draft.seats if seat.player_id
-    ):
+    if not actor.can(Action.SCORE) and actor.player_id not in player_ids:
         raise PermissionDenied(_("Members record only matches that they played in. Ask a scorer to record this one."))
-    _require_open(actor, draft.played_at, draft.game_id, draft.tournament_id)
+    if may_be_finished:
+        _require_open(actor, draft.played_at, draft.tournament_id)
     return tidied, game
-
-
-def check_players(actor: Actor, seats: Sequence[Seat]) -> None:
-    wanted = id_list(seat.player_id for seat in seats if seat.player_id is not None)
-    rows = fetch(f"SELECT id, community_id FROM communities_player WHERE id IN {wanted}")
-    known = {None, *(player_id for player_id, community_id in rows if community_id == actor.community.pk)}
-    for number, seat in enumerate(seats):
-        if seat.player_id not in known:
-            raise ValidationError({f"results.{number}.player": _("There is no such player in this community.")})
 
 
 def require_may_change(actor: Actor, match: Match) -> None:
@@ -89,7 +81,7 @@ def require_may_change(actor: Actor, match: Match) -> None:
     )
     if not (actor.can(Action.SCORE) or is_own_and_recent):
         raise PermissionDenied(_("Members correct only matches that they recorded, for a day. Ask a scorer."))
-    _require_open(actor, match.played_at, match.game_id, match.tournament_id)
+    _require_open(actor, match.played_at, match.tournament_id)
 
 
 def may_change(actor: Actor, match: Match) -> bool:
@@ -121,20 +113,34 @@ def _check_tournament(actor: Actor, draft: MatchDraft) -> None:
         raise ValidationError({"tournament": _("The match is outside this tournament's dates.")})
 
 
-def _require_open(actor: Actor, played_at: datetime, game_id: int, tournament_id: int | None) -> None:
+def _surroundings(actor: Actor, draft: MatchDraft, player_ids: Collection[Any]) -> tuple[Game, int, bool]:
+    """In one statement: the game, how many of the players are the community's, and whether an arena is over."""
+    played_at = stored_time(draft.played_at)
+    rows = fetch(
+        f"""SELECT {", ".join(GAME_COLUMNS)},
+            (SELECT COUNT(*) FROM communities_player
+                WHERE id IN {id_list(player_ids)} AND community_id + 0 = g.community_id),
+            EXISTS (SELECT 1 FROM arenas_arena WHERE community_id = g.community_id AND ends_at >= %s AND ends_at < %s)
+        FROM arenas_game g WHERE id IN {id_list([draft.game_id])} AND community_id = {actor.community.pk:d}""",
+        [played_at, stored_time(timezone.now())],
+    )
+    if not rows:
+        raise ValidationError({"game": _("There is no such game in this community.")})
+    *game, known_players, is_over = rows[0]
+    return Game.from_db("default", GAME_COLUMNS, game), known_players, is_over
+
+
+def _refuse_unknown_player(actor: Actor, seats: Sequence[Seat]) -> None:
+    known = {None, *actor.community.players.values_list("id", flat=True)}
+    number = next(number for number, seat in enumerate(seats) if seat.player_id not in known)
+    raise ValidationError({f"results.{number}.player": _("There is no such player in this community.")})
+
+
+def _require_open(actor: Actor, played_at: datetime, tournament_id: int | None) -> None:
     if actor.can(Action.ADMINISTER):
         return
-    finished = fetch(
-        "SELECT id FROM arenas_arena WHERE community_id = %s AND kind IN ('season', 'tournament')"
-        " AND starts_at <= %s AND ends_at >= %s AND ends_at < %s",
-        [actor.community.pk, *map(stored_time, (played_at, played_at, timezone.now()))],
+    finished = actor.community.arenas.filter(
+        starts_at__lte=played_at, ends_at__gte=played_at, ends_at__lt=timezone.now()
     )
-    for arena in Arena.objects.filter(id__in=[arena_id for (arena_id,) in finished]) if finished else ():
-        games = {game.pk for game in arena.games.all()}
-        is_entered = (
-            arena.kind == Arena.Kind.SEASON or Tournament.objects.filter(arena=arena, id=tournament_id or 0).exists()
-        )
-        if is_entered and (not games or game_id in games):
-            raise PermissionDenied(
-                _("%(arena)s is finished: only admins can change its matches.") % {"arena": arena.name}
-            )
+    if arena := finished.filter(Q(kind=Arena.Kind.SEASON) | Q(tournament=tournament_id or 0)).first():
+        raise PermissionDenied(_("%(arena)s is finished: only admins can change its matches.") % {"arena": arena.name})

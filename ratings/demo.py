@@ -14,11 +14,15 @@ from arenas.matches import record_match
 from arenas.models import Arena
 from arenas.rulebooks import RuleChange
 from arenas.seasons import open_next_seasons
+from arenas.tournaments.entrants import enter_players
+from arenas.tournaments.organising import create_tournament
+from arenas.tournaments.progress import Progress
 from communities.models import Community
 from communities.permissions import Actor
 from communities.players import create_player
-from communities.times import start_of_day
+from communities.times import end_of_day, start_of_day
 from communities.writing import writing
+from ratings.seeding import seed_and_pair
 
 HISTORY_DAYS = 500
 
@@ -84,6 +88,7 @@ def load_demo() -> Community:
                 club.meet(days_ago, datetime.combine(club.today - timedelta(days_ago), time(18, 30), community.zone))
         club.meet(0, timezone.now() - timedelta(hours=4))
         club.open_arenas()
+    club.hold_tournament()
     open_next_seasons()
     return community
 
@@ -163,3 +168,32 @@ class _Club:
             "Carried over from the harbour club's ladder",
             start_of_day(self.today - timedelta(days=111), zone),
         )
+
+    def hold_tournament(self) -> None:
+        """A Swiss that is under way: three rounds are played, and the fourth has begun."""
+        azul = PASTIMES[0]
+        tournament = create_tournament(
+            self.actor,
+            name="Lantern Cup",
+            starts_at=start_of_day(self.today - timedelta(days=21), self.actor.community.zone),
+            ends_at=end_of_day(self.today + timedelta(days=21), self.actor.community.zone),
+            start_level=True,
+            game_id=self.games[azul.name],
+            format="swiss",
+            planned_rounds=5,
+        )
+        enter_players(
+            self.actor,
+            tournament,
+            [self.players[name] for habit in HABITS if not habit.left for name in habit.names][:13],
+        )
+        for days_ago, reported in (15, None), (8, None), (4, None), (1, 2):
+            seed_and_pair(self.actor, tournament)
+            latest = Progress(tournament).latest
+            assert latest
+            with writing(tournament.community_id):
+                for table in [table for table in latest.tables if table.number][:reported]:
+                    evening = datetime.combine(
+                        self.today - timedelta(days_ago), time(17, 30), self.actor.community.zone
+                    )
+                    self.play(azul, list(table.sitting.players), evening, tournament.pk)
