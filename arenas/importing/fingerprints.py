@@ -1,0 +1,64 @@
+"""Recognising a match that a file has brought before, whatever has become of it on the site since."""
+
+from collections import defaultdict
+from hashlib import blake2b
+from typing import NamedTuple
+
+from arenas.models.imports import Fingerprint
+from arenas.readers.records import Memo, Record
+from communities.models import Community
+from communities.names import name_key
+
+
+class Print(NamedTuple):
+    key: int
+    match_id: int | None = None
+    version: int | None = None
+    revised: str = ""
+    corrected: bool = False
+
+
+class Fingerprints:
+    """A print is taken of names as the file has them, so merging or renaming a player leaves it as it was."""
+
+    def __init__(self, community: Community) -> None:
+        self._key = Memo(name_key)
+        self._known: dict[int, list[Print]] = defaultdict(list)
+        self._met: dict[int, int] = {}
+        stored = Fingerprint.objects.filter(batch__community=community.pk or 0).order_by("id")
+        for row in stored.values_list(*Print._fields).iterator(20_000):
+            self.add(Print._make(row))
+
+    def begin_file(self) -> None:
+        self._met = {}
+
+    def take(self, record: Record) -> Print:
+        key = self._key
+        seats = [
+            f"{outside_id or key[name]}\t{key[team]}\t{score}\t{place}"
+            for name, team, score, place, outside_id in record.entries
+        ]
+        seats.sort()
+        flags = record.forfeit, record.friendly
+        content = _digest(f"{record.when}\n{key[record.game]}\n{record.reference}\n{flags}\n" + "\n".join(seats))
+        if record.outside_id:
+            return Print(_digest(record.outside_id), None, content, record.revised[:32])
+        return Print(content)
+
+    def earlier(self, new: Print) -> Print | None:
+        """Equal rows of one file are different matches: the second is known only if two were imported."""
+        known = self._known.get(new.key)
+        if not known or new.version is not None:
+            return known[-1] if known else None
+        count = self._met[new.key] = self._met.get(new.key, 0) + 1
+        return known[count - 1] if count <= len(known) else None
+
+    def add(self, new: Print) -> None:
+        self._known[new.key].append(new)
+
+    def sheet_match_ids(self) -> set[int | None]:
+        return {each.match_id for prints in self._known.values() for each in prints if each.version is None}
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)

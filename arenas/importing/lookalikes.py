@@ -1,0 +1,129 @@
+"""Finding a file's matches among those that reached the site another way."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from itertools import groupby
+from typing import NamedTuple
+
+from arenas.drafts import MatchDraft
+from arenas.importing.rosters import Games
+from arenas.models.imports import Import
+from arenas.sheets import surviving_game_ids
+from communities.database import fetch, stored_time
+from communities.models import Community
+from communities.players import surviving_player_ids
+from communities.times import EARLIEST
+from ratings.systems.outcomes import Outcome, judge
+
+# One person notes when a game begins, and another when it ends.
+CLOCKS_DIFFER_BY = timedelta(hours=2)
+MOST_COMPARED = 200  # matches of one day, game, table and winner
+
+
+class Sighting(NamedTuple):
+    """A match as one source has it."""
+
+    match: object  # the same for every version of one match
+    at: datetime
+    game_id: int
+    seats: Sequence[tuple]
+    is_from_sheet: bool
+
+
+class Lookalikes:
+    def __init__(self, games: Games, zone: tzinfo) -> None:
+        self._games, self._zone = games, zone
+
+    def among(self, new: Sequence[Sighting], recorded: Iterator[Sighting]) -> set[int]:
+        """The indexes of the new matches that are recorded. Each recorded match accounts for one at most."""
+        tables = {self._table(each) for each in new}
+        exact, alike = defaultdict(list), defaultdict(list)
+        for each in recorded:
+            if (table := self._table(each)) in tables:
+                sides, winners = self._result(each)
+                exact[table, each.at, sides, _scores(each)].append(each.match)
+                alike[table, winners].append(each)
+        found, taken, rest = set(), set(), []
+        for index, each in enumerate(new if exact else ()):
+            table, (sides, winners) = self._table(each), self._result(each)
+            twins = exact.get((table, each.at, sides, _scores(each)), [])
+            while twins and twins[-1] in taken:
+                twins.pop()
+            if twins:
+                found.add(index)
+                taken.add(twins.pop())
+            else:
+                rest.append((index, (table, winners)))
+        for index, key in rest:
+            for other in alike.get(key, [])[:MOST_COMPARED]:
+                if other.match not in taken and self._could_be_one(new[index], other):
+                    found.add(index)
+                    taken.add(other.match)
+                    break
+        return found
+
+    def _table(self, sighting: Sighting) -> tuple:
+        players = sorted({seat[0] or 0 for seat in sighting.seats})
+        return sighting.at.astimezone(self._zone).date(), sighting.game_id, *players
+
+    def _result(self, sighting: Sighting) -> tuple[tuple, frozenset]:
+        outcome = judge(sighting.seats, self._games.by_id[sighting.game_id].low_wins)
+        if not isinstance(outcome, Outcome):
+            return (), frozenset()
+        ranked = [(rank, *sorted(each or 0 for each in side)) for side, rank in zip(*outcome[:2], strict=True)]
+        return tuple(sorted(ranked)), frozenset(each for rank, *side in ranked if rank == 1 for each in side)
+
+    def _could_be_one(self, one: Sighting, other: Sighting) -> bool:
+        if _scores(one) and _scores(other) and _scores(one) != _scores(other):
+            return False
+        are_sheets = one.is_from_sheet and other.is_from_sheet
+        if are_sheets and self._result(one) != self._result(other):
+            return False
+        if time.min in (one.at.astimezone(self._zone).time(), other.at.astimezone(self._zone).time()):
+            return True
+        return abs(one.at - other.at) <= (timedelta() if are_sheets else CLOCKS_DIFFER_BY)
+
+
+def recorded_between(
+    community: Community, first: datetime, last: datetime, sheet_match_ids: Collection[int | None]
+) -> Iterator[Sighting]:
+    """The matches of those days, as they are now and as they were before any correction or deletion."""
+    days = timedelta(days=2)
+    rows = fetch(
+        """SELECT m.id, m.played_at, m.game_id, r.player_id, r.team, r.score, r.place
+        FROM arenas_match m JOIN arenas_result r ON r.match_id = m.id
+        WHERE m.community_id = %s AND m.played_at >= %s AND m.played_at <= %s
+        ORDER BY m.played_at DESC, m.id DESC""",
+        [community.pk, stored_time(max(first, EARLIEST + days) - days), stored_time(last + days)],
+    )
+    for (match_id, at, game_id), seats in groupby(_drained(rows), lambda row: row[:3]):
+        moment = at if at.tzinfo else at.replace(tzinfo=UTC)
+        yield Sighting(match_id, moment, game_id, [row[3:] for row in seats], match_id in sheet_match_ids)
+    yield from _former_versions(community, sheet_match_ids)
+
+
+def _former_versions(community: Community, sheet_match_ids: Collection[int | None]) -> Iterator[Sighting]:
+    entries = community.audit_entries.filter(subject="match", verb__in=["changed", "deleted"], before__isnull=False)
+    # What an undone import brought is gone without trace.
+    for created in community.imports.filter(state=Import.State.UNDONE).values_list("created", flat=True):
+        if created.get("matches"):
+            entries = entries.exclude(subject_id__range=created["matches"])
+    drafts = [
+        (match_id, MatchDraft.from_json(before)) for match_id, before in entries.values_list("subject_id", "before")
+    ]
+    players = surviving_player_ids(community, {seat[0] for _, draft in drafts for seat in draft.seats if seat[0]})
+    games = surviving_game_ids(community, {draft.game_id for _, draft in drafts})
+    for match_id, draft in drafts:
+        seats = [(players.get(seat[0] or 0, seat[0]), *seat[1:]) for seat in draft.seats]
+        game_id = games.get(draft.game_id, draft.game_id)
+        yield Sighting(match_id, draft.played_at, game_id, seats, match_id in sheet_match_ids)
+
+
+def _drained(rows: list[tuple]) -> Iterator[tuple]:
+    while rows:
+        yield rows.pop()
+
+
+def _scores(sighting: Sighting) -> tuple:
+    return tuple(sorted({(seat[0] or 0, seat[2]) for seat in sighting.seats if seat[2] is not None}))

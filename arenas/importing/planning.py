@@ -1,0 +1,248 @@
+"""What importing some readings would do. Planning writes nothing, so it is the preview and the dry run too."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from itertools import chain, pairwise
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from arenas.drafts import UNRATED_REASONS, MatchDraft, Seat, checked_draft
+from arenas.importing.fingerprints import Fingerprints, Print
+from arenas.importing.lookalikes import Lookalikes, Sighting, recorded_between
+from arenas.importing.rosters import Games, KnownGame, Players
+from arenas.importing.teams import teams_among, with_teams
+from arenas.models import Match
+from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record, UnreadableError
+from communities.models import Community
+from communities.names import name_key
+from communities.times import in_range
+from ratings.systems.outcomes import Outcome, judge
+
+MOST_NEW_GAMES = 5_000
+MOST_NEW_PLAYERS = 100_000
+
+
+class Planned(NamedTuple):
+    draft: MatchDraft
+    print: Print  # with a match id if it updates that match
+    line: int
+
+
+@dataclass
+class Plan:
+    options: Options
+    readings: list[Reading]
+    players: Players
+    games: Games
+    additions: list[Planned] = field(default_factory=list)
+    updates: dict[int, Planned] = field(default_factory=dict)  # by key
+    known: int = 0
+    remarks: dict[str, list[tuple[Reading, Problem]]] = field(default_factory=lambda: defaultdict(list))  # by topic
+
+    @property
+    def errors(self) -> list[tuple[Reading, Problem]]:
+        """What stops the import."""
+        errors = []
+        for reading in self.readings:
+            problems = [] if self.options.skip_bad_rows else sorted(reading.problems, key=lambda each: each.line)
+            errors += [(reading, each) for each in [reading.refusal, *problems] if each and reading.is_used]
+        return errors
+
+    @property
+    def drafts(self) -> Iterator[MatchDraft]:
+        return (each.draft for each in chain(self.additions, self.updates.values()))
+
+    def new_players(self) -> dict[int, str]:
+        """Those of skipped rows are not among them."""
+        seated = {seat[0] for draft in self.drafts for seat in draft.seats}
+        return {each: name for each, name in self.players.names.items() if each < 0 and each in seated}
+
+    def new_games(self) -> list[KnownGame]:
+        played = {draft.game_id for draft in self.drafts}
+        return [game for game in self.games.by_id.values() if game.id < 0 and game.id in played]
+
+
+def plan_import(community: Community, readings: list[Reading], options: Options) -> Plan:
+    """Uses up the readings' records. `community` may be unsaved."""
+    plan = Plan(options, readings, Players(community, options), Games(community, options))
+    planner = Planner(community, plan)
+    for reading in readings:
+        try:
+            if reading.is_used and reading.records:
+                planner.take(reading)
+        except UnreadableError as error:
+            reading.refusal = error.problem
+        reading.records = []
+    return plan
+
+
+class Planner:
+    def __init__(self, community: Community, plan: Plan) -> None:
+        self.community, self.plan, self.options = community, plan, plan.options
+        self.zone = ZoneInfo(plan.options.timezone or community.timezone)
+        self.prints = Fingerprints(community)
+        self.unprinted = 0  # where the additions begin that later files do not know of yet
+        self.names = {
+            id(reading): {entry.name for record in reading.records for entry in record.entries}
+            for reading in plan.readings
+        }
+        self.player = Memo(lambda name: plan.players.id_for(name) if name else None)
+        self.key = Memo(name_key)
+
+    def take(self, reading: Reading) -> None:
+        plan = self.plan
+        for each in plan.additions[self.unprinted :]:
+            self.prints.add(each.print)
+        self.unprinted = len(plan.additions)
+        self._begin(reading)
+        records, fresh, claimed = _newest_first(reading.records, self.zone), [], set()
+        while records:
+            record = records.pop()
+            new = self.prints.take(record)
+            if earlier := self.prints.earlier(new):
+                claimed.add(earlier.match_id or earlier.key)
+                self._meet_again(record, new, earlier)
+            elif draft := self._draft(record):
+                fresh.append(Planned(draft, new, record.lines[0]))
+        for each in self._without_lookalikes(fresh, claimed):
+            plan.additions.append(each)
+            self._remark_on(each)
+        self._check_limits()
+
+    def _begin(self, reading: Reading) -> None:
+        self.reading, options = reading, self.options
+        self.prints.begin_file()
+        stated = {
+            self.key[record.game]: True for record in reading.records if record.low_wins and not record.outside_id
+        }
+        stated |= {self.key[name]: low_wins for name, low_wins in reading.low_wins.items()}
+        chosen = {self.key[name]: low_wins for name, low_wins in options.directions.items()}
+
+        def game(name: str) -> tuple[KnownGame, bool | None]:
+            key = self.key[name]
+            low_wins = chosen.get(
+                key, stated.get(key) if options.low_wins is None or key in stated else options.low_wins
+            )
+            return self.plan.games.named(name, bool(low_wins)), low_wins
+
+        self.game = Memo(game)
+        self.teams = {}
+        if reading.may_join_names and options.split_teams:
+            teams = teams_among(set().union(*self.names.values()), self.plan.players.find)
+            self.teams = {name: teams[name] for name in sorted(self.names[id(reading)] & teams.keys())}
+        for name in self.teams:
+            reading.note(
+                _("A joined name is read as a team, as a part of it also plays apart."), 0, name, "split_teams"
+            )
+
+    def _meet_again(self, record: Record, new: Print, earlier: Print) -> None:
+        """A source that identifies its matches may update them, but never over what was done on the site."""
+        if new.version == earlier.version or new.revised < earlier.revised:
+            self.plan.known += 1
+        elif earlier.corrected or not Match.objects.filter(id=earlier.match_id or 0).exists():
+            self.plan.known += 1
+            self.reading.note(_("The file has another version of a match, but the site's is kept."), record.lines[0])
+        elif draft := self._draft(record):
+            update = new._replace(match_id=earlier.match_id)
+            self.plan.updates[new.key] = Planned(draft, update, record.lines[0])
+            self.prints.add(update)
+
+    def _draft(self, record: Record) -> MatchDraft | None:
+        entries = with_teams(record.entries, self.teams) if self.teams else record.entries
+        players, player = self.plan.players, self.player
+        try:
+            game, low_wins = self.game[record.game]
+            seats = [
+                Seat(players.id_for(name, outside_id) if outside_id else player[name], team, score, place)
+                for name, team, score, place, outside_id in entries
+            ]
+            low_wins = low_wins if record.low_wins is None else record.low_wins
+            if low_wins is not None and low_wins != game.low_wins:
+                seats = self._placed(seats, low_wins, record)
+            when = record.when if record.when.tzinfo else record.when.replace(tzinfo=self.zone)
+            when = in_range(when, "played_at")
+            return checked_draft(MatchDraft(game.id, when, seats, record.reference, record.forfeit, record.friendly))
+        except ValidationError as error:
+            self.reading.reject(self._located(error, record, entries))
+            return None
+
+    def _placed(self, seats: list[Seat], low_wins: bool, record: Record) -> list[Seat]:
+        """Places keep the result of a match that was scored the other way round from its game."""
+        numbered = [seat._replace(player_id=number) for number, seat in enumerate(seats)]
+        outcome = judge(numbered, low_wins)
+        if not isinstance(outcome, Outcome) or all(seat.score is None for seat in seats):
+            return seats
+        message = _("The score runs the other way than in its game here, so places keep the result.")
+        self.reading.note(message, record.lines[0], record.game)
+        places = {number: rank for side, rank in zip(*outcome[:2], strict=True) for number in side}
+        return [seat._replace(place=places[number]) for number, seat in enumerate(seats)]
+
+    def _located(self, error: ValidationError, record: Record, entries: Sequence[Entry]) -> Problem:
+        (field, (message, *_more)), *_others = error.message_dict.items()
+        line, value = record.lines[0], {"played_at": record.when, "game": record.game, "reference": record.reference}
+        role = {"played_at": "date", "reference": "match", "name": "player"}.get(field, field.rpartition(".")[2])
+        if field.startswith("results."):
+            number = int(field.split(".")[1])
+            line = record.lines[number] if len(record.lines) == len(entries) else line
+            value[field] = getattr(entries[number], role)
+            role = role if len(record.lines) > 1 else f"{role}{number + 1}"
+        elif field == "name":
+            value[field] = next((each.name for each in entries if each.name and each.name not in self.player), "")
+        column = next((column.header for column in self.reading.columns if column.role == role), "")
+        shown = value.get(field)
+        return Problem(message, line, column, "" if shown is None else str(shown).removesuffix(".0"))
+
+    def _without_lookalikes(self, fresh: list[Planned], claimed: set) -> list[Planned]:
+        if not fresh or not (self.plan.additions or any(each.draft.game_id > 0 for each in fresh)):
+            return fresh
+        moments = [each.draft.played_at for each in fresh]
+        recorded: Iterator[Sighting] = (
+            _sighting(each, number) for number, each in enumerate(self.plan.additions) if each.print.key not in claimed
+        )
+        if self.community.pk:
+            stored = recorded_between(self.community, min(moments), max(moments), self.prints.sheet_match_ids())
+            recorded = chain(recorded, (each for each in stored if each.match not in claimed))
+        found = Lookalikes(self.plan.games, self.zone).among(list(map(_sighting, fresh, range(len(fresh)))), recorded)
+        message = _("It looks like a match that is, or was, recorded here.")
+        self.plan.remarks["lookalikes"] += [
+            (self.reading, Problem(message, fresh[index].line, option="keep_lookalikes")) for index in sorted(found)
+        ]
+        return [each for index, each in enumerate(fresh) if self.options.keep_lookalikes or index not in found]
+
+    def _remark_on(self, planned: Planned) -> None:
+        draft = planned.draft
+        low_wins = self.plan.games.by_id[draft.game_id].low_wins
+        outcome = judge(draft.seats, low_wins, draft.friendly)
+        if not isinstance(outcome, Outcome):
+            self.plan.remarks["unrated"].append((self.reading, Problem(str(UNRATED_REASONS[outcome]), planned.line)))
+
+    def _check_limits(self) -> None:
+        new_games = sum(game_id < 0 for game_id in self.plan.games.by_id)
+        new_players = sum(player_id < 0 for player_id in self.plan.players.names)
+        if new_games > MOST_NEW_GAMES or new_players > MOST_NEW_PLAYERS:
+            message = _("An import brings at most %(games)d new games and %(players)d new players. Check the columns.")
+            raise UnreadableError(message % {"games": MOST_NEW_GAMES, "players": MOST_NEW_PLAYERS}, option="roles")
+
+
+def _newest_first(records: list[Record], zone: tzinfo) -> list[Record]:
+    """A file is rated in row order, reversed if its dates fall and never rise."""
+    moments = (record.when.replace(tzinfo=record.when.tzinfo or zone) for record in records)
+    falls = False
+    for earlier, later in pairwise(moments):
+        if later > earlier:
+            falls = False
+            break
+        falls |= later < earlier
+    if not falls:
+        records.reverse()
+    return records
+
+
+def _sighting(planned: Planned, number: int) -> Sighting:
+    draft = planned.draft
+    return Sighting(-number, draft.played_at, draft.game_id, draft.seats, planned.print.version is None)

@@ -1,0 +1,79 @@
+"""An import's summary for a terminal."""
+
+from collections.abc import Iterator
+
+from arenas.importing.summaries import Summary
+
+WAYS_OUT = {
+    "game": "Name it with --game NAME.",
+    "date": "Give one with --date DATE, or name its column with --map 'HEADER=date'.",
+    "date_order": "Say which with --day-first or --month-first (or --year-first).",
+    "decimal": "Say which mark is the decimal one with --decimal point or --decimal comma.",
+    "encoding": "Name the encoding with --encoding NAME.",
+    "roles": "Give columns their roles with --map 'HEADER=ROLE'. Roles: match, date, time, game, player, score, place,"
+    " team, winner, loser, player1, score1, player2, score2 …, own_score (the header is a player), ignore.",
+    "tabs": "Choose with --tab NAME.",
+    "low_wins": "Say which way the numbers run with --low-wins or --high-wins.",
+    "split_teams": "--no-split keeps such names whole.",
+    "skip_bad_rows": "Correct the file, or leave these matches out with --skip-bad-rows.",
+    "keep_lookalikes": "Such matches are skipped, unless you add --keep-lookalikes.",
+}
+TOPICS = {
+    "skipped": "Skipped",
+    "left_out": "Left out",
+    "lookalikes": "Look-alike",
+    "unrated": "Unrated",
+    "notes": "Note",
+}
+MOST_LISTED = 20
+
+
+def errors_text(summary: Summary) -> str:
+    errors = summary["errors"]
+    ways_out = dict.fromkeys(WAYS_OUT[error["option"]] for error in errors if error["option"])
+    return "\n".join(["Nothing was imported.", *(f"{each['where']}: {each['message']}" for each in errors), *ways_out])
+
+
+def report_text(summary: Summary, community: str, *, is_dry_run: bool) -> str:
+    counts = summary["counts"]
+    verb = "Would import" if is_dry_run else "Imported"
+    added = f"{_count(counts['added'], 'match', 'matches')} into {community}"
+    lines = [
+        *_files(summary),
+        f"{verb} {added}: {counts['rated']} rated, {counts['unrated']} unrated.",
+    ]
+    for name, label in ("updated", "Updated"), ("known", "Imported before"), ("lookalikes", "Look already recorded"):
+        if counts[name]:
+            lines.append(f"{label}: {_count(counts[name], 'match', 'matches')}.")
+    games = [game for game in summary["games"] if game["is_new"]]
+    for kind, named in ("player", summary["new_players"]), ("game", games):
+        if total := counts[f"new_{kind}s"]:
+            names = [each["name"] + " (low score wins)" * each.get("low_wins", False) for each in named]
+            lines.append(f"{_count(total, f'new {kind}', f'new {kind}s')}: {_listed(names, total)}.")
+        if alike := [f"{each['name']} and {each['like']}" for each in named if each["like"]]:
+            lines.append(f"Possibly one {kind} (see --same-{kind}): {_listed(alike, len(alike))}.")
+    for remark in summary["remarks"]:
+        way_out = WAYS_OUT.get(remark["option"], "") if remark["topic"] != "skipped" else ""
+        lines.append(f"{TOPICS[remark['topic']]} ({remark['count']}): {remark['message']} {way_out}".rstrip())
+        lines += (f"  {place}" for place in remark["places"])
+        lines += ["  …"] * (remark["count"] > len(remark["places"]))
+    return "\n".join(lines + ["This was a dry run: nothing was stored."] * is_dry_run)
+
+
+def _files(summary: Summary) -> Iterator[str]:
+    for file in summary["files"]:
+        title = f"{file['name']} [{file['tab']}]" if file["tab"] else file["name"]
+        if not file["is_used"]:
+            yield f"{title}: this tab is not read; --tab NAME chooses tabs."
+            continue
+        columns = [f"{column['header']}={column['role']}" for column in file["columns"]]
+        encoding = f" ({file['encoding']})" if file["encoding"] else ""
+        yield f"{title}{encoding}: {_listed(columns, len(columns)) or file['kind']}"
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"
+
+
+def _listed(names: list[str], total: int) -> str:
+    return "; ".join(names[:MOST_LISTED]) + (f" and {total - MOST_LISTED} more" if total > MOST_LISTED else "")

@@ -1,0 +1,90 @@
+"""From a file's bytes to its readings. What a file is, is told by its content and not by its name."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import chardet
+from django.utils.translation import gettext as _
+
+from arenas.readers import columns
+from arenas.readers.match_rows import PlayerColumns, Sides, WinnerLoser
+from arenas.readers.player_rows import PlayerRows
+from arenas.readers.records import MOST_BYTES, Options, Reading, UnreadableError, too_large
+from arenas.readers.sheets import Sheet
+from arenas.readers.tables import Table, read_table
+from arenas.readers.workbooks import Workbook
+from communities.names import name_key
+
+LAYOUTS = {
+    columns.PLAYER_ROWS: PlayerRows,
+    columns.SIDES: Sides,
+    columns.WINNER_LOSER: WinnerLoser,
+    columns.PLAYER_COLUMNS: PlayerColumns,
+}
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_file(name: str, content: bytes, options: Options) -> list[Reading]:
+    """One reading, or one for each tab of a workbook. What stops a reading is in its `refusal`."""
+    reading = Reading(name)
+    with _noting_refusal(reading):
+        if len(content) > MOST_BYTES:
+            raise too_large()
+        if content.startswith(WORKBOOK_SIGNATURES):
+            return _read_workbook(name, Workbook(content), options)
+        text = _decode(content, options, reading)
+        _read_sheet(read_table(text, options), options, reading)
+    return [reading]
+
+
+@contextmanager
+def _noting_refusal(reading: Reading) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableError as error:
+        reading.refusal, reading.records = error.problem, []
+
+
+def _decode(content: bytes, options: Options, reading: Reading) -> str:
+    reading.encoding = (
+        options.encoding or chardet.detect(content, max_bytes=MOST_BYTES, prefer_superset=True)["encoding"] or ""
+    )
+    try:
+        return content.decode(reading.encoding).removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        raise UnreadableError(_("This is not text, or it is in another encoding."), option="encoding") from None
+
+
+def _read_sheet(table: Table, options: Options, reading: Reading) -> None:
+    sheet = Sheet(table, options, reading)
+    sheet.prepare()
+    reading.may_join_names = "team" not in sheet.columns.roles
+    LAYOUTS[reading.layout](sheet).read()
+
+
+def _read_workbook(name: str, book: Workbook, options: Options) -> list[Reading]:
+    """Unless tabs are chosen, those that hold matches are used. Beside dated ones, an undated tab is a summary."""
+    chosen = {name_key(tab) for tab in options.tabs}
+    readings = [Reading(name, tab=tab) for tab in book.tabs]
+    for reading in readings:
+        reading.is_used = name_key(reading.tab) in chosen if chosen else reading.tab not in book.hidden
+        if reading.is_used:
+            with _noting_refusal(reading):
+                _read_sheet(book.table(reading.tab), options, reading)
+    used = [reading for reading in readings if reading.is_used]
+    if not used:
+        tabs = ", ".join(f"“{tab}”" for tab in book.tabs)
+        raise UnreadableError(_("None of its tabs is chosen. It has: %(tabs)s.") % {"tabs": tabs}, option="tabs")
+    if not chosen:
+        best = max(map(_promise, used))
+        for reading in used:
+            reading.is_used = _promise(reading) == best
+    return readings
+
+
+def _promise(reading: Reading) -> tuple[bool, bool]:
+    has_rows = any(column.samples for column in reading.columns)
+    is_understood = has_rows and bool(reading.layout)
+    return is_understood, (is_understood and any(column.role == "date" for column in reading.columns)) or (
+        has_rows and not is_understood
+    )

@@ -1,0 +1,197 @@
+"""The three layouts with a row per match: sides, winner and loser, and a column per player."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arenas.readers.headers import SIDES, header_word
+from arenas.readers.numbers import DRAW, LOST, WON, is_nothing, parse_flag, parse_score_line
+from arenas.readers.records import Entry, Memo, UnreadableError, seat_name
+from arenas.readers.sheets import Cell, Sheet
+from arenas.readers.tables import Row
+from communities.names import name_key
+
+NAME_SEPARATOR = re.compile(r"\s*(?:[&+,/;]| and | и )\s*")
+
+
+class Side(NamedTuple):
+    names: list[str]
+    score: float | None = None
+    place: int | None = None
+    number: int = 0
+
+
+class MatchRows(ABC):
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.columns = sheet, sheet.columns
+        self.key = Memo(name_key)
+        self.is_draw = sheet.cell(self.columns.one("draw"), lambda text: name_key(text) in DRAW or parse_flag(text))
+
+    @abstractmethod
+    def sides(self, row: Row) -> list[Side]:
+        """Those that took part."""
+
+    def read(self) -> None:
+        sheet, reference = self.sheet, self.sheet.reference()
+        for line, row in sheet.numbered():
+            sides = self.sides(row)
+            if not sides and not sheet.faults and line not in sheet.damaged:
+                sheet.leave_out(line, _("It has no players."))
+                continue
+            when, game, flags = sheet.when(row), sheet.game(row), sheet.flags(row)
+            if not sheet.is_sound(line):
+                continue
+            if all(side.score is None and side.place is None for side in sides) and _is_ahead(when):
+                sheet.leave_out(line, _("It has not been played yet."))
+                continue
+            entries = [
+                Entry(name, str(number) if len(side.names) > 1 else "", side.score, side.place)
+                for number, side in enumerate(sides, 1)
+                for name in side.names
+            ]
+            sheet.add([line], when, game, entries, reference(row), flags)
+
+    def members(self, role: str) -> Cell:
+        """A name twice on one side is a single player."""
+        cells = [self.sheet.name(index) for index in self.columns.all(role)]
+        if len(cells) == 1:
+            return lambda row: [] if (name := cells[0](row)) is None else [name]
+
+        def names(row: Row) -> list[str]:
+            seated = [name for cell in cells if (name := cell(row)) is not None]
+            return list({self.key[name] or number: name for number, name in enumerate(seated)}.values())
+
+        return names
+
+    def with_named_winners(self, sides: list[Side], row: Row, indexes: list[int]) -> list[Side]:
+        """A named winner outranks the scores."""
+        winners: set[int] = set()
+        for index in indexes:
+            if not is_nothing(row[index]) or self._sides_named(sides, row[index]):
+                named = self._winners(sides, row[index])
+                if not named:
+                    self.sheet.fault(_("This does not say who won."), index, row)
+                winners |= named
+        if not winners or {n for n, side in enumerate(sides) if side.place == 1} == winners:
+            return sides
+        return [side._replace(place=1 if number in winners else None) for number, side in enumerate(sides)]
+
+    def _winners(self, sides: list[Side], text: str) -> set[int]:
+        if named := self._sides_named(sides, text):
+            return named
+        if self.key[text] in DRAW | {"x"}:
+            # Among more than two sides, a tie is between those whom the scores put first.
+            return set(range(2)) if len(sides) == 2 else set()
+        word = re.sub(r"^(player|team|side|p|игрок|команда)|(wins?|won|team)$", "", header_word(text))
+        number = int(word) if re.fullmatch(r"[0-9]{1,3}", word) else SIDES.get(word)
+        if by_number := {position for position, side in enumerate(sides) if side.number == number}:
+            return by_number
+        parts = [self._sides_named(sides, part) for part in NAME_SEPARATOR.split(text)]
+        return set().union(*parts) if all(parts) else set()
+
+    def _sides_named(self, sides: list[Side], text: str) -> set[int]:
+        key = self.key[text]
+        return {n for n, side in enumerate(sides) if key and any(self.key[name] == key for name in side.names)}
+
+
+class Sides(MatchRows):
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(sheet)
+        one = self.columns.one
+        self.cells = [
+            (n, self.members(f"player{n}"), sheet.score(one(f"score{n}")), sheet.place(one(f"place{n}")))
+            for n in self.columns.sides
+        ]
+        self.winners, self.result = self.columns.all("winner"), one("result")
+        self.has_draws = "draw" in self.columns.roles
+
+    def sides(self, row: Row) -> list[Side]:
+        sides = [Side(names(row), score(row), place(row), number) for number, names, score, place in self.cells]
+        present = [side for side in sides if side.names]
+        if len(present) < len(sides):
+            for side in sides:
+                if not side.names and (side.score or side.place or (len(sides) == 2 and present)):
+                    self.sheet.fault(_("The player is missing."), self.columns.one(f"player{side.number}"), row)
+        if self.result is not None and len(present) == 2:
+            present = self._with_result(present, row, self.result)
+        if self.has_draws and self.is_draw(row) and len(present) == 2:
+            return [side._replace(place=1) for side in present]
+        return self.with_named_winners(present, row, self.winners) if self.winners and present else present
+
+    def _with_result(self, sides: list[Side], row: Row, index: int) -> list[Side]:
+        """One cell for both: "3:1", "1-0", the first side's "win", or the winner."""
+        text = self.key[row[index]]
+        if is_nothing(text) or text == "*":
+            return sides
+        if scores := parse_score_line(row[index]):
+            if all(side.score is None for side in sides):
+                return [side._replace(score=score) for side, score in zip(sides, scores, strict=True)]
+            return [side._replace(place=1 + (score < max(scores))) for side, score in zip(sides, scores, strict=True)]
+        # Football results are H, D or A; a chess player's are 1, ½ or 0.
+        first_won = {**dict.fromkeys([*WON, "h"], True), **dict.fromkeys([*LOST, "a"], False)}.get(text)
+        if first_won is None or self._sides_named(sides, text) or (text == "a" and not self._is_home_and_away()):
+            return self.with_named_winners(sides, row, [index])
+        return [sides[0]._replace(place=2 - first_won), sides[1]._replace(place=1 + first_won)]
+
+    def _is_home_and_away(self) -> bool:
+        return "home" in header_word(self.columns.headers[self.columns.all(f"player{self.columns.sides[0]}")[0]])
+
+
+class WinnerLoser(MatchRows):
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(sheet)
+        self.cells = [
+            (role, self.members(role), sheet.score(self.columns.one(f"{role}_score"))) for role in ("winner", "loser")
+        ]
+
+    def sides(self, row: Row) -> list[Side]:
+        places = (1, 1) if self.is_draw(row) else (1, 2)
+        sides = [
+            Side(names(row), score(row), place) for (_r, names, score), place in zip(self.cells, places, strict=True)
+        ]
+        if not any(side.names for side in sides):
+            return []
+        for (role, *_cells), side in zip(self.cells, sides, strict=True):
+            if not side.names or any(len(name) > 2 and self.key[name] in DRAW for name in side.names):
+                self.sheet.fault(_("The player is missing."), self.columns.one(role), row)
+        return sides
+
+
+class PlayerColumns(MatchRows):
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(sheet)
+        self.winners = self.columns.all("winner")
+        self.cells = [
+            (index, [seat_name(self.columns.title(index))], role == "own_place", getattr(sheet, role[4:])(index))
+            for index, role in enumerate(self.columns.roles)
+            if role in ("own_score", "own_place")
+        ]
+
+    def read(self) -> None:
+        super().read()
+        options, records = self.sheet.options, self.sheet.reading.records
+        is_said = options.low_wins is not None or options.directions or "own_score" in options.roles.values()
+        if len(records) > 1 and not is_said and all(_looks_like_places(record.entries) for record in records):
+            raise UnreadableError(_("The numbers read both as places and as points."), option="low_wins")
+
+    def sides(self, row: Row) -> list[Side]:
+        sides = [
+            Side(names, place=value) if is_place else Side(names, value)
+            for index, names, is_place, cell in self.cells
+            if row[index] and (value := cell(row)) is not None
+        ]
+        return self.with_named_winners(sides, row, self.winners) if self.winners and not self.sheet.faults else sides
+
+
+def _looks_like_places(entries: Sequence[Entry]) -> bool:
+    scores = [entry.score for entry in entries]
+    return 1 in scores and all(score in range(1, len(scores) + 1) for score in scores) and not entries[0].place
+
+
+def _is_ahead(when: datetime) -> bool:
+    return when.date() > timezone.now().date()

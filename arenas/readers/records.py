@@ -1,0 +1,152 @@
+"""What every reader takes and gives: options in, plain match records out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from communities.names import name_key
+
+MOST_BYTES = 100_000_000  # of a file, after unpacking
+MOST_MATCHES = 250_000
+MOST_PROBLEMS = 10_000  # past these, the file is not what it was taken for
+
+ANONYMOUS_NAMES = {
+    *("anonymous", "anonymous player", "anon", "nn", "n.n.", "n. n.", "n.n", "unknown", "unknown player", "guest"),
+    *("?", "??", "???", "anonym", "anonymer spieler", "joueur anonyme", "jugador anónimo", "giocatore anonimo"),
+    *("аноним", "анонимный игрок", "неизвестный", "неизвестный игрок", "гость"),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """The user's answers to what a file leaves open. Plain JSON values, so that they can be stored."""
+
+    game: str = ""
+    date: str = ""
+    timezone: str = ""
+    date_order: str = ""  # "dmy", "mdy" or "ymd"
+    decimal: str = ""  # "." or ","
+    encoding: str = ""
+    roles: dict[str, str] = field(default_factory=dict)  # by header, or by "#3" for the third column
+    tabs: list[str] = field(default_factory=list)
+    game_from_tab: bool = False
+    low_wins: bool | None = None
+    directions: dict[str, bool] = field(default_factory=dict)  # whether the low score wins, by game
+    same_players: dict[str, str] = field(default_factory=dict)  # a name in the file, and who is meant
+    same_games: dict[str, str] = field(default_factory=dict)
+    split_teams: bool = True
+    skip_bad_rows: bool = False
+    keep_lookalikes: bool = False
+
+
+class Entry(NamedTuple):
+    """A seat, as the file has it."""
+
+    name: str  # empty: anonymous
+    team: str = ""
+    score: float | None = None
+    place: int | None = None
+    outside_id: str = ""
+
+
+class Record(NamedTuple):
+    """A match, as the file has it."""
+
+    lines: Sequence[int]  # one for the match, or one for each entry
+    when: datetime  # naive: on the clock of the import's time zone
+    game: str
+    entries: Sequence[Entry]
+    reference: str = ""
+    forfeit: bool = False
+    friendly: bool = False
+    low_wins: bool | None = None  # how this match was scored, if the file says
+    outside_id: str = ""
+    revised: str = ""  # when the source last changed it, in a form that sorts
+
+
+class Problem(NamedTuple):
+    message: str
+    line: int = 0
+    column: str = ""
+    value: str = ""
+    option: str = ""  # the field of `Options` that settles it
+
+
+class UnreadableError(Exception):
+    """Stops a whole file or, where a reader catches it, one match."""
+
+    def __init__(self, message: str, line: int = 0, column: str = "", value: str = "", option: str = "") -> None:
+        super().__init__(message)
+        self.problem = Problem(message, line, column, value, option)
+
+
+class Column(NamedTuple):
+    header: str
+    role: str
+    samples: list[str]
+
+
+@dataclass
+class Reading:
+    """What was made of one file, or of one tab of a workbook."""
+
+    file: str
+    kind: str = "sheet"
+    tab: str = ""
+    encoding: str = ""
+    layout: str = ""
+    counts_plays: bool = False  # its "lines" are plays: JSON and XML are often one long line
+    may_join_names: bool = False  # "A & B" in a cell may be a team
+    is_used: bool = True
+    columns: list[Column] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    low_wins: dict[str, bool] = field(default_factory=dict)  # by game
+    refusal: Problem | None = None
+    problems: list[Problem] = field(default_factory=list)  # each costs one match, and may be skipped
+    left_out: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return f"{self.file} [{self.tab}]" if self.tab else self.file
+
+    def add(self, record: Record) -> None:
+        self.records.append(record)
+        if len(self.records) > MOST_MATCHES:
+            raise too_many_matches()
+
+    def reject(self, problem: Problem) -> None:
+        self.problems.append(problem)
+        if len(self.problems) == MOST_PROBLEMS:
+            raise UnreadableError(_("Too many rows cannot be read. The rest of the file was not looked at."))
+
+    def note(self, message: str, line: int = 0, value: str = "", option: str = "") -> None:
+        self.notes.append(Problem(message, line, value=value, option=option))
+
+
+class Memo(dict):
+    """`memo[value]` is `function(value)`, worked out once. A file has few distinct values and many cells."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self.function = function
+
+    def __missing__(self, key: Any) -> Any:
+        value = self[key] = self.function(key)
+        return value
+
+
+def seat_name(name: str) -> str:
+    """Empty for a name that stands for nobody in particular."""
+    return "" if name_key(name) in ANONYMOUS_NAMES else name
+
+
+def too_many_matches() -> UnreadableError:
+    return UnreadableError(_("A file has at most %(limit)d matches. Split it.") % {"limit": MOST_MATCHES})
+
+
+def too_large() -> UnreadableError:
+    message = _("A file has at most %(limit)d MB, counted after unpacking. Split it.")
+    return UnreadableError(message % {"limit": MOST_BYTES // 1_000_000})
