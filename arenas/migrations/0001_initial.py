@@ -59,6 +59,17 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Fingerprint',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.BigIntegerField()),
+                ('version', models.BigIntegerField(null=True)),
+                ('revised', models.CharField(blank=True, max_length=32)),
+                ('corrected', models.BooleanField(default=False, help_text='Changed on the site since, so no file may update it.')),
+                ('replaced', models.JSONField(help_text='The match before this import updated it.', null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Game',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -79,6 +90,28 @@ class Migration(migrations.Migration):
             options={
                 'verbose_name_plural': 'game aliases',
             },
+        ),
+        migrations.CreateModel(
+            name='Import',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('state', models.CharField(choices=[('reading', 'Being read'), ('preview', 'Awaiting confirmation'), ('running', 'Being imported'), ('done', 'Imported'), ('undone', 'Undone')], max_length=10)),
+                ('job_id', models.BigIntegerField(blank=True, null=True)),
+                ('title', models.CharField(blank=True, max_length=200)),
+                ('options', models.JSONField(blank=True, default=dict)),
+                ('details', models.JSONField(blank=True, default=dict)),
+                ('counts', models.JSONField(blank=True, default=dict)),
+                ('created', models.JSONField(blank=True, default=dict, help_text='The ids of what came with the matches, by kind.')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ImportFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('packed', models.BinaryField()),
+            ],
         ),
         migrations.CreateModel(
             name='League',

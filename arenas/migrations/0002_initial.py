@@ -70,6 +70,26 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='aliases', to='arenas.game'),
         ),
         migrations.AddField(
+            model_name='import',
+            name='community',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='imports', to='communities.community'),
+        ),
+        migrations.AddField(
+            model_name='import',
+            name='user',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='fingerprint',
+            name='batch',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='fingerprints', to='arenas.import'),
+        ),
+        migrations.AddField(
+            model_name='importfile',
+            name='batch',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='arenas.import'),
+        ),
+        migrations.AddField(
             model_name='match',
             name='community',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='matches', to='communities.community'),
@@ -83,6 +103,11 @@ class Migration(migrations.Migration):
             model_name='match',
             name='recorded_by',
             field=models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='fingerprint',
+            name='match',
+            field=models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='arenas.match'),
         ),
         migrations.AddField(
             model_name='result',
@@ -213,6 +238,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='gamealias',
             constraint=models.UniqueConstraint(fields=('community', 'name_key'), name='game_alias_unique'),
+        ),
+        migrations.AddIndex(
+            model_name='fingerprint',
+            index=models.Index(condition=models.Q(('version__isnull', False)), fields=['match'], name='updatable_fingerprints'),
         ),
         migrations.AddIndex(
             model_name='result',
