@@ -1,20 +1,23 @@
 """How figures and small ornaments are written on every page: `{% load hall %}`."""
 
+from datetime import datetime
 from functools import cache
 
 from django import template
 from django.templatetags.static import static
-from django.utils.formats import number_format
+from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import pgettext
 
-from arenas.models import League
+from arenas.models import Arena, League
 from arenas.phrases import translated
 from ratings.systems.base import round_half_up
 
 register = template.Library()
 register.filter(translated)
 
+SERIES_COLOURS = 6
 MINUS = "\N{MINUS SIGN}"
 # The part of a community's navigation that a page belongs to, by how its URL name begins.
 SECTIONS = {
@@ -61,6 +64,25 @@ def percent(share: float) -> str:
     return f"{round_half_up(share * 100)}%"
 
 
+@register.filter(expects_localtime=True)
+def day(moment: datetime) -> str:
+    # Translators: a Django date format, such as "j b Y".
+    return date_format(moment, pgettext("date format", "j M Y"))
+
+
+@register.filter(expects_localtime=True)
+def day_and_time(moment: datetime) -> str:
+    return f"{day(moment)}, {moment:%H:%M}"
+
+
+@register.filter
+def monogram(name: str) -> SafeString:
+    """Initials on a colour that follows from the name."""
+    initials = "".join(word[0] for word in name.split() if word[0].isalpha())[:2].upper() or name[:1]
+    colour = sum(map(ord, name)) % SERIES_COLOURS + 1
+    return format_html('<span class="monogram series-{}" aria-hidden="true">{}</span>', colour, initials)
+
+
 @register.filter
 def league_title(tier: str) -> str:
     return str(League.Tier(tier).label)
@@ -76,6 +98,12 @@ def section(url_name: str) -> str:
     if url_name == "arena":
         return "board"
     return next((name for name, starts in SECTIONS.items() if url_name.startswith(starts)), url_name)
+
+
+@register.simple_tag
+def arena_query(arena: Arena) -> str:
+    """What a link to a player or to the feed needs so as to stay in this arena."""
+    return "" if arena.kind == Arena.Kind.MAIN else f"?arena={arena.slug}"
 
 
 @register.simple_tag

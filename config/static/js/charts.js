@@ -24,6 +24,12 @@ export function lineChart(box, data, { series, x = {}, time = false, height = 26
     const fill = filled ? () => stroke().replace(")", ", 0.1)") : undefined;
     return { stroke, fill, width: 2, dash: dashed ? [6, 5] : undefined, points: { show: false }, ...rest };
   });
+  const alive = new AbortController();
+  const resizing = new ResizeObserver(() => box.clientWidth !== chart.width && chart.setSize({ width: box.clientWidth, height }));
+  const release = () => {
+    alive.abort();
+    resizing.disconnect();
+  };
   const chart = new uPlot(
     {
       width: box.clientWidth,
@@ -31,14 +37,15 @@ export function lineChart(box, data, { series, x = {}, time = false, height = 26
       scales: { x: { time } },
       axes: [{ ...axis, label: xLabel, ...(time ? {} : { values }), ...xAxis }, { ...axis, label: yLabel, values }],
       series: [{ label: xLabel, ...x }, ...lines],
+      plugins: [{ hooks: { destroy: release } }],
       ...options,
     },
     data,
     box,
   );
-  new ResizeObserver(() => box.clientWidth !== chart.width && chart.setSize({ width: box.clientWidth, height })).observe(box);
+  resizing.observe(box);
   const repaint = () => chart.redraw(false);
-  document.addEventListener("themechange", repaint);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
+  document.addEventListener("themechange", repaint, { signal: alive.signal });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint, { signal: alive.signal });
   return chart;
 }

@@ -1,0 +1,1 @@
+"""The pages that only show: boards, matches, players and games."""

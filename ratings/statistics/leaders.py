@@ -1,0 +1,96 @@
+"""Who leads each arena, and the records of a game."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from operator import attrgetter
+from typing import NamedTuple
+
+from django.db.models import F
+
+from arenas.models import Game, Result
+from communities.database import fetch, id_list, snapshot
+from communities.models import Player
+from ratings.boards import CONTENDER, LISTED
+from ratings.careers import rewind
+from ratings.definitions import published
+from ratings.engine.ranking import Placing, rank
+from ratings.models import Standing
+from ratings.systems.leagues import FOREVER, NOVICE
+
+# Records are sought among this many of a game's latest matches and keenest players, unless all are asked for.
+RECORD_MATCHES = 3000
+RECORD_PLAYERS = 500
+BEST_SCORES = 5
+
+
+class BestScore(NamedTuple):
+    score: float
+    player_id: int
+    name: str
+    match_id: int
+    played_at: datetime
+
+
+class Holder(NamedTuple):
+    player_id: int
+    name: str
+
+
+class Record(NamedTuple):
+    value: float
+    holders: list[Holder]
+
+
+def leaders(arena_ids: Collection[int], at: int) -> dict[int, list[Placing]]:
+    """Whoever has rank 1 now, by arena, in one query: the best of each league, of whom `rank` picks."""
+    ranked = "s.arena_id = a.id AND NOT p.retired AND s.matches >= a.min_matches"
+    sections = f"s.top_until >= {at:d}", f"s.top_until < {at:d} AND s.league > {NOVICE}", f"s.league = {NOVICE}"
+    # The first section that has anyone is the only one read.
+    bests = [f"(SELECT s.points FROM {LISTED} WHERE {ranked} AND {each} ORDER BY 1 DESC LIMIT 1)" for each in sections]
+    contenders = defaultdict(list)
+    for row in fetch(
+        f"""SELECT a.id, {CONTENDER} FROM arenas_arena a CROSS JOIN {LISTED}
+        WHERE a.id IN {id_list(arena_ids)} AND {ranked} AND s.points = COALESCE({", ".join(bests)})"""
+    ):
+        contenders[row[0]].append(row[1:])
+    return {
+        arena_id: [placing for placing in rank(best, at) if placing.rank == 1] for arena_id, best in contenders.items()
+    }
+
+
+def best_scores(game: Game, among: int | None = RECORD_MATCHES) -> list[BestScore]:
+    """The best scores in the game's latest matches. Of equal ones, the earlier stands."""
+    latest = game.matches.order_by("-played_at", "-id").values("id")[:among]
+    scores = Result.objects.filter(match__in=latest, score__isnull=False, player__isnull=False)
+    order = F("score").asc() if game.low_wins else F("score").desc()
+    cut = scores.order_by(order).values_list("score", flat=True)[BEST_SCORES - 1 : BEST_SCORES]
+    if cut:
+        # Names and dates are then looked up for a few rows, not for all.
+        scores = scores.filter(**{"score__lte" if game.low_wins else "score__gte": cut[0]})
+    rows = scores.order_by(order, "match__played_at", "id")[:BEST_SCORES]
+    return [BestScore(*row) for row in rows.values_list("score", "player", "player__name", "match", "match__played_at")]
+
+
+def career_records(game: Game, among: int | None = RECORD_PLAYERS) -> dict[str, Record]:
+    """By field of `Career`, among those who have played the game most."""
+    arena_id = game.arena.pk
+    with snapshot():
+        definition, _ = published(f"a.id = {arena_id:d}")[arena_id]
+        if definition is None:
+            return {}
+        standings = Standing.objects.filter(arena=arena_id).order_by("-matches", "player")
+        keenest = standings.values_list("player", flat=True)[:among]
+        careers = rewind({arena_id: definition}, FOREVER, list(keenest), with_played=False)[arena_id].careers
+    bests, holders = {}, {}
+    for figure in ("matches", "wins", "best_streak", "peak") if careers else ():
+        bests[figure] = max(map(attrgetter(figure), careers.values()))
+        holders[figure] = {player for player, career in careers.items() if getattr(career, figure) == bests[figure]}
+    players = (
+        Player.objects.filter(id__in=set().union(*holders.values())).order_by("name_key").values_list("id", "name")
+    )
+    return {
+        figure: Record(best, [Holder(pk, name) for pk, name in players if pk in holders[figure]])
+        for figure, best in bests.items()
+        if best
+    }
