@@ -125,15 +125,18 @@ def _erase_notes(player: Player, eraser: Eraser) -> None:
     community = player.community
     _erase_column(Adjustment.objects.filter(arena__community=community), "reason", eraser, Q(player=player))
     _erase_column(Match.objects.filter(community=community), "reference", eraser, Q(results__player=player))
-    _erase_column(community.share_links.all(), "label", eraser, Q(pk=None))
+    _erase_column(community.share_links.all(), "label", eraser)
+    _erase_column(community.tokens.all(), "name", eraser)
+    _erase_column(community.audit_entries.all(), "bot", eraser)
 
 
-def _erase_column(rows: QuerySet, column: str, eraser: Eraser, about_them: Q) -> None:
-    theirs = set(rows.filter(about_them).values_list("pk", flat=True))
+def _erase_column(rows: QuerySet, column: str, eraser: Eraser, about_them: Q | None = None) -> None:
+    texts = rows.order_by().values_list(column, flat=True).distinct()
+    theirs = set(texts.filter(about_them)) if about_them else set()
     limit = rows.model._meta.get_field(column).max_length
-    for pk, text in rows.exclude(**{column: ""}).values_list("pk", column):
-        if (erased := eraser.text(text, is_about_them=pk in theirs)) != text:
-            rows.filter(pk=pk).update(**{column: erased[:limit]})
+    for text in texts:
+        if (erased := eraser.text(text, is_about_them=text in theirs)) != text:
+            rows.filter(**{column: text}).update(**{column: erased[:limit]})
 
 
 def _erase_log(player: Player, eraser: Eraser) -> None:

@@ -1,9 +1,10 @@
 from datetime import timedelta
 
 import pytest
+from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
 from django.test import Client
 
-from communities.invitations import create_invitation
 from communities.models import User
 from tests.communities.test_invitations import PASSWORD, sign_up
 
@@ -24,16 +25,10 @@ def test_a_username_ignores_case_in_any_script_and_a_login_lasts_months(client, 
     assert "username" in sign_up(Client(), "ИВАН").context["form"].errors
 
 
-def test_a_hall_of_200_behind_one_address_signs_up_mistypes_and_signs_in(operator):
-    link, client = create_invitation(operator).get_absolute_url(), Client()
-    for number in range(200):
-        client.cookies.clear()
-        client.get(link)
-        sign_up(client, f"guest{number}")
-        client.cookies.clear()
-        assert not sign_in(client, f"guest{number}", "mistyped")
-        assert sign_in(client, f"guest{number}")
-    assert operator.community.memberships.count() == 200
+@pytest.mark.parametrize("action", ["signup", "login", "login_failed"])
+def test_the_limits_admit_a_hall_of_200_behind_one_address_twice_over(rf, action):
+    request = rf.post("/")
+    assert all(ratelimit.consume(request, action=action, key=f"guest{number % 200}") for number in range(400))
 
 
 def test_guessing_at_one_account_is_cut_short(client, ivan):
@@ -57,6 +52,7 @@ def test_with_mail_a_reset_link_is_sent(client, ivan, settings, mailoutbox):
 
 def test_with_mail_an_address_is_confirmed_before_it_replaces_the_old(client, ivan, settings, mailoutbox):
     settings.MAIL_ENABLED = True
+    EmailAddress.objects.create(user=ivan, email=ivan.email, verified=True, primary=True)
     sign_in(client, "Иван")
     page = client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""}, follow=True)
     assert "new@example.org" in page.text

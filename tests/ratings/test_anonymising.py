@@ -15,6 +15,7 @@ from communities.invitations import create_share_link
 from communities.models import Community, PlayerAlias, Role
 from communities.permissions import Actor
 from communities.players import create_player, find_or_create_player, update_player
+from communities.tokens import create_bot_token
 from ratings.anonymising import anonymise_player, titles_naming
 from ratings.models import Job
 from ratings.verification import first_difference
@@ -47,6 +48,8 @@ def zinaida(club):
     add_adjustment(actor, main, club.player("A").pk, -5, "Rude to Зинаида")
     delete_adjustment(actor, add_adjustment(actor, main, player.pk, 5, "For zinny"))
     create_share_link(actor, "Zinny’s family")
+    create_bot_token(actor, "Zinny’s bot", Role.SCORER)
+    create_player(Actor(club.community, Role.SCORER, bot="Zinny’s bot"), "D")
     receipts.once(actor, "key", "request", lambda: {"player": {"name": "Зинаида", "external_id": "steam:777"}})
     Job.objects.create(community=club.community, arguments={"names": ["Zee"]}, result={"said": "Зинаида is new"})
     return player
