@@ -1,5 +1,6 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from arenas.models.arenas import Arena
@@ -43,6 +44,11 @@ class Tournament(Fact):
 
     def clean(self) -> None:
         self.refuse_strangers("arena", "game")
+
+    @property
+    def state(self) -> str:
+        """upcoming, running or finished."""
+        return "finished" if self.arena.is_finished else "running" if self.arena.spans(timezone.now()) else "upcoming"
 
     @property
     def has_rounds(self) -> bool:

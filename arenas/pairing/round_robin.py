@@ -73,7 +73,7 @@ def _duels(field: list[int], history: History) -> list[Group]:
         for one, other in combinations(field, 2)
         if other not in history.met[one]
     ]
-    return list(cheapest_pairs(edges, field))
+    return list(cheapest_pairs(edges))
 
 
 def _tables(field: list[int], history: History, size: int) -> list[Group]:

@@ -33,7 +33,7 @@ def draw(players: Sequence[int], rounds: Rounds, size: int, out: Collection[int]
 def _duels(field: list[int], scores: Mapping[int, int], history: History) -> list[Group]:
     edges, neighbours = _fresh_edges(field, scores, history)
     due = _bye_edges(field, scores, history)
-    pairs = cheapest_pairs(edges, field, always=neighbours + due)
+    pairs = cheapest_pairs(edges, always=neighbours + due)
     # No pairing has more new pairs than this one, so those left over have all met: repeat the least met.
     left = [player for player in field if not any(player in pair for pair in pairs)]
     most = len(field) * (max(scores.values()) + 1)
@@ -41,7 +41,7 @@ def _duels(field: list[int], scores: Mapping[int, int], history: History) -> lis
         (one, other, history.met[one][other] * most + scores[one] - scores[other])
         for one, other in combinations(left, 2)
     ]
-    return [pair for pair in pairs + cheapest_pairs(repeats, left) if NOBODY not in pair]
+    return [pair for pair in pairs + cheapest_pairs(repeats) if NOBODY not in pair]
 
 
 def _fresh_edges(field: list[int], scores: Mapping[int, int], history: History) -> tuple[list[Edge], list[Edge]]:

@@ -15,6 +15,10 @@ def tournaments_of(community: Community) -> QuerySet[Tournament]:
     return Tournament.objects.filter(community=community).select_related("arena", "game")
 
 
+def tournament_at(community: Community, slug: str) -> Tournament:
+    return tournaments_of(community).get(arena__slug=slug)
+
+
 def may_run(actor: Actor, tournament: Tournament) -> bool:
     """Scorers look after entrants and rounds, but only admins once the tournament is finished."""
     return actor.can(Action.ADMINISTER if tournament.arena.is_finished else Action.SCORE)

@@ -15,16 +15,20 @@ from arenas.tournaments.access import running
 from communities import audit
 from communities.permissions import Action, Actor
 from communities.writing import writing
-from ratings.systems import SYSTEMS
+from ratings.systems import DEFAULT_SYSTEM, SYSTEMS
 
 SETTINGS = ("game_id", "format", "table_size", "planned_rounds", "seed_by_rating")
 
 
-def create_tournament(actor: Actor, *, start_level: bool = False, **details: Any) -> Tournament:
+def create_tournament(
+    actor: Actor, *, system: str = DEFAULT_SYSTEM, start_level: bool = False, **details: Any
+) -> Tournament:
     """`details` are its arena's (`name`, `starts_at`, `ends_at`, `min_matches`) and any of `SETTINGS`."""
     settings = {name: details.pop(name) for name in SETTINGS if name in details}
     with writing(actor.community.pk):
-        tournament = create_arena(actor, Arena.Kind.TOURNAMENT, _start(start_level), **details).tournament
+        tournament = create_arena(actor, Arena.Kind.TOURNAMENT, RuleChange(system), **details).tournament
+        if start_level:
+            _set_start(actor, tournament.arena, level=True)
         _save_settings(tournament, settings)
     return tournament
 
@@ -37,10 +41,8 @@ def update_tournament(
     settings = {name: details.pop(name) for name in SETTINGS if name in details}
     with running(actor, tournament) as tournament:
         update_arena(actor, tournament.arena, **details)
-        if start_level is not None and start_level != (present := starts_level(tournament.arena)):
-            if present is None:
-                raise ValidationError({"start_level": _("In this rating system, everyone starts level already.")})
-            change_rules(actor, tournament.arena, _start(start_level))
+        if start_level is not None:
+            _set_start(actor, tournament.arena, level=start_level)
         before = _settings_of(tournament)
         _save_settings(tournament, settings)
         if (after := _settings_of(tournament)) != before:
@@ -53,7 +55,7 @@ def finish_tournament(actor: Actor, tournament: Tournament) -> Tournament:
     actor.require(Action.ADMINISTER)
     with running(actor, tournament) as tournament:
         now = timezone.now() - timedelta(microseconds=1)
-        if now < (tournament.arena.starts_at or now):
+        if tournament.state == "upcoming":
             raise ValidationError({"ends_at": _("This tournament has not started yet.")})
         if not tournament.arena.is_finished:
             # A match from a phone whose clock runs ahead must still count.
@@ -62,15 +64,17 @@ def finish_tournament(actor: Actor, tournament: Tournament) -> Tournament:
     return tournament
 
 
-def starts_level(arena: Arena) -> bool | None:
-    """None in a rating system with no hidden Elo to catch up with."""
-    if not SYSTEMS[arena.system].has_hidden_elo:
-        return None
-    return rulebook_of(arena).versions[-1].parameters["start_rating"] == START_LEVEL
+def starts_level(arena: Arena) -> bool:
+    """Everyone does in a rating system with no hidden Elo to catch up with."""
+    return (
+        not SYSTEMS[arena.system].has_hidden_elo
+        or rulebook_of(arena).versions[-1].parameters["start_rating"] == START_LEVEL
+    )
 
 
-def _start(level: bool) -> RuleChange:
-    return RuleChange(parameters={"start_rating": START_LEVEL if level else 0})
+def _set_start(actor: Actor, arena: Arena, *, level: bool) -> None:
+    if SYSTEMS[arena.system].has_hidden_elo and level != starts_level(arena):
+        change_rules(actor, arena, RuleChange(parameters={"start_rating": START_LEVEL if level else 0}))
 
 
 def _settings_of(tournament: Tournament) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from arenas.models import Tournament
-from arenas.models.rounds import Chair
+from arenas.models.rounds import Chair, Round
 from arenas.models.tournaments import MOST_ROUNDS
 from arenas.pairing import knockout, round_robin, swiss
 from arenas.pairing.history import Draw, Sitting
@@ -57,8 +57,8 @@ class Progress:
             self.names: dict[int, str] = {player_id: name for player_id, name, _ in entrants}  # in order of seed
             self.withdrawn = {player_id for player_id, _, withdrawn in entrants if withdrawn}
             self.rounds = self._read_rounds() if tournament.has_rounds else []
-        self._sittings = [[table.sitting for table in paired.tables] for paired in self.rounds]
-        self._arguments = list(self.names), self._sittings, tournament.table_size, self.withdrawn
+        self.sittings = [[table.sitting for table in paired.tables] for paired in self.rounds]
+        self._arguments = list(self.names), self.sittings, tournament.table_size, self.withdrawn
 
     @property
     def latest(self) -> PairedRound | None:
@@ -82,7 +82,7 @@ class Progress:
     def all_played(self) -> bool:
         return self.all_paired and not self.rounds[-1].awaited
 
-    @property
+    @cached_property
     def winners(self) -> list[int]:
         """Known once the last round is played, or the tournament is finished."""
         is_over = self.all_played or (self.tournament.arena.is_finished and not self.tournament.is_knockout)
@@ -91,14 +91,19 @@ class Progress:
 
     @property
     def conflicts(self) -> list[knockout.Conflict]:
-        return knockout.conflicts(self._sittings) if self.tournament.is_knockout else []
+        return knockout.conflicts(self.sittings) if self.tournament.is_knockout else []
+
+    def round(self, number: int) -> PairedRound:
+        if not 1 <= number <= len(self.rounds):
+            raise Round.DoesNotExist
+        return self.rounds[number - 1]
 
     def draw(self) -> Draw:
         return FORMATS[self.tournament.format].draw(*self._arguments)
 
     def title_of(self, number: int) -> str:
         stages = {0: _("Final"), 1: _("Semi-finals"), 2: _("Quarter-finals")}
-        to_go = knockout.length(self._sittings) - number if self.tournament.is_knockout and self.rounds else -1
+        to_go = knockout.length(self.sittings) - number if self.tournament.is_knockout and self.rounds else -1
         return stages.get(to_go) or _("Round %(number)d") % {"number": number}
 
     def _read_rounds(self) -> list[PairedRound]:

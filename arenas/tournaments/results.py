@@ -7,7 +7,7 @@ from ratings.systems.outcomes import Outcome, Seat, judge
 
 
 def ranks_by_match(matches: QuerySet[Match]) -> dict[int, dict[int, int]]:
-    """Each player's rank, for those of the matches that can settle a table: rated ones between single, named players."""
+    """Each player's rank, for the matches that can settle a table: rated ones between single, named players."""
     seats: dict[tuple[int, bool, bool], list[Seat]] = defaultdict(list)
     for row in Result.objects.filter(match__in=matches).values_list(
         "match", "match__game__low_wins", "match__friendly", "player", "team", "score", "place"

@@ -1,0 +1,1 @@
+"""The API routes of tournaments and of tonight’s tables."""
