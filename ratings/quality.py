@@ -28,8 +28,9 @@ VERDICTS = {
     "slight": gettext_lazy(
         "The ratings predict a little better than chance: luck decides a lot, or the rules fit loosely."
     ),
+    "too_sure": gettext_lazy("The ratings pick the right favourite more often than not, but are too sure of it."),
     "chance": gettext_lazy("No better than chance: the players are evenly matched, or this game may be mostly luck."),
-    "worse": gettext_lazy("Worse than chance: the ratings are surer of their favourites than the results allow."),
+    "worse": gettext_lazy("Worse than chance: the ratings are chasing luck, so fewer points at stake may help."),
     "too_few": gettext_lazy("Too few matches to tell."),
 }
 
@@ -78,15 +79,17 @@ def evaluate_in_background(community_id: int, report: jobs.Report, arena_id: int
     return arena and evaluate(arena, suggest=suggest, report=report)
 
 
-def start_evaluation(actor: Actor, arena: Arena, *, suggest: bool) -> None:
+def start_evaluation(actor: Actor, arena: Arena, *, suggest: bool) -> Job:
     """Asking again while the same work is waiting adds none."""
     actor.require(Action.ADMINISTER)
     waiting = _jobs_of(arena).filter(finished_at=None)
-    if not (waiting.filter(arguments__suggest=True) if suggest else waiting).exists():
-        jobs.enqueue(arena.community_id, EVALUATE, arena_id=arena.pk, suggest=suggest)
+    same = (waiting.filter(arguments__suggest=True) if suggest else waiting).first()
+    return same or jobs.enqueue(arena.community_id, EVALUATE, arena_id=arena.pk, suggest=suggest)
 
 
-def findings_on(arena: Arena) -> Findings:
+def findings_on(actor: Actor, arena: Arena) -> Findings:
+    """A long history that has not been measured under the present rules is set going."""
+    actor.require(Action.ADMINISTER)
     latest = _jobs_of(arena).first()
     # What was measured under other rules says nothing of these.
     stored = _jobs_of(arena).filter(result__fingerprint=_fingerprint(definition_of(arena)))
@@ -96,6 +99,8 @@ def findings_on(arena: Arena) -> Findings:
         quality, is_live = evaluate(arena, suggest=False, most_seats=SEATS_MEASURED_AT_ONCE), True
     except TooLongError:
         quality, is_live = results.first(), False
+        if quality is None and not (latest and latest.failed):
+            latest = start_evaluation(actor, arena, suggest=False)
     return Findings(
         quality,
         results.filter(arguments__suggest=True).first(),

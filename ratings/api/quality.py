@@ -8,7 +8,7 @@ from arenas.models import Arena
 from communities.api.fields import Body
 from communities.api.schema import operation
 from communities.api.views import CommunityView
-from communities.permissions import Action
+from communities.permissions import Action, Actor
 from ratings.quality import VERDICTS, findings_on, in_words, start_evaluation
 
 
@@ -45,7 +45,7 @@ class EvaluationSerializer(PredictionsSerializer):
 
 
 class FindingsSerializer(serializers.Serializer):
-    quality = EvaluationSerializer(allow_null=True, help_text="Null while a long history has not been measured.")
+    quality = EvaluationSerializer(allow_null=True, help_text="Null while a long history is first measured.")
     search = EvaluationSerializer(allow_null=True, help_text="The latest evaluation that looked for better rules.")
     running = serializers.BooleanField()
     progress = serializers.FloatField(allow_null=True)
@@ -56,8 +56,8 @@ class StartEvaluationSerializer(Body):
     suggest = serializers.BooleanField(default=True)
 
 
-def describe_findings(arena: Arena) -> dict[str, Any]:
-    findings = findings_on(arena)
+def describe_findings(actor: Actor, arena: Arena) -> dict[str, Any]:
+    findings = findings_on(actor, arena)
     return {
         "quality": findings.quality and in_words(findings.quality),
         "search": findings.search and in_words(findings.search),
@@ -72,12 +72,12 @@ class Quality(CommunityView):
 
     @operation("read_rating_quality", FindingsSerializer)
     def get(self, request: Request, arena: str) -> Response:
-        """How well the ratings predicted results. A short history is measured at once, a long one after a POST."""
-        return Response(describe_findings(self.community.arenas.get(slug=arena)))
+        """How well the ratings predicted results. A long history is measured in the background, once."""
+        return Response(describe_findings(self.actor, self.community.arenas.get(slug=arena)))
 
     @operation("evaluate_ratings", FindingsSerializer, body=StartEvaluationSerializer, status=202)
     def post(self, request: Request, arena: str) -> Response:
         """Measure in the background and, unless `suggest` is false, look for better rules. GET until not `running`."""
         found = self.community.arenas.get(slug=arena)
         start_evaluation(self.actor, found, **self.body(StartEvaluationSerializer))
-        return Response(describe_findings(found), status=202)
+        return Response(describe_findings(self.actor, found), status=202)

@@ -35,6 +35,7 @@ class Record:
     """The predictions of some matches. Each pair of sides is one; a tie is half a win for each."""
 
     losses: list[float] = field(default_factory=list)  # by match, the mean log-loss of its pairs
+    upsets: list[float] = field(default_factory=list)  # by match, the share of its pairs that the favourite lost
     decided: int = 0
     called_right: float = 0.0
     bands: list[Band] = field(default_factory=lambda: [Band() for _ in range(len(BAND_STARTS) + 1)])
@@ -45,7 +46,7 @@ class Record:
 
     def add_match(self, pairs: Sequence[tuple[float, float]]) -> None:
         """Each pair is the chance that was given to one side, and its result."""
-        total = 0.0
+        total = upsets = 0.0
         for chance, result in pairs:
             if chance < 0.5:
                 chance, result = 1 - chance, 1 - result
@@ -59,11 +60,13 @@ class Record:
                 self.called_right += result
             chance = min(chance, 1 - LEAST_CHANCE)
             total -= result * log(chance) + (1 - result) * log(1 - chance)
+            upsets += 1 - result
             band = self.bands[bisect_right(BAND_STARTS, chance)]
             band.pairs += 1
             band.predicted += chance
             band.observed += result
         self.losses.append(total / len(pairs))
+        self.upsets.append(upsets / len(pairs))
 
     def verdict(self) -> str:
         if len(self.losses) < FEWEST_MATCHES:
@@ -71,6 +74,8 @@ class Record:
         gain = gain_over([COIN_TOSS] * len(self.losses), self.losses)
         if gain.is_real:
             return "good" if gain.size >= CLEAR_GAIN else "slight"
+        if gain_over([0.5] * len(self.upsets), self.upsets).is_real:
+            return "too_sure"
         if gain.size < -gain.noise:
             return "worse"
         return "too_few" if gain.size + gain.noise >= CLEAR_GAIN else "chance"

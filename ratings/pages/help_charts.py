@@ -77,7 +77,7 @@ class StakesForm(ChartForm):
 class ConvergenceForm(ChartForm):
     def add_sliders(self) -> None:
         self.slider("players", _("Players"), 2, 2, MOST_PLAYERS, whole=True)
-        self.slider("matches", _("Matches"), MOST_MATCHES // 2, 10, MOST_MATCHES, whole=True)
+        self.slider("match_count", _("Matches"), MOST_MATCHES // 2, 10, MOST_MATCHES, whole=True)
         for number in range(1, MOST_PLAYERS + 1):
             label = _("Strength of player %(number)d") % {"number": number}
             self.slider(f"weight_{number}", label, 60 if number == 1 else 40, 1, 100, whole=True)
@@ -86,8 +86,8 @@ class ConvergenceForm(ChartForm):
     def numbers(self) -> dict[str, Any]:
         values = self.cleaned_data
         weights = [values[f"weight_{number}"] for number in range(1, values["players"] + 1)]
-        run = simulations.convergence(self.slid_system(), self.goal_gap, weights, values["matches"], values["luck"])
-        lines: list[Any] = [range(values["matches"] + 1)]
+        run = simulations.convergence(self.slid_system(), self.goal_gap, weights, values["match_count"], values["luck"])
+        lines: list[Any] = [range(values["match_count"] + 1)]
         series: list[dict[str, Any]] = []
         for number, (weight, ratings, elos) in enumerate(zip(weights, run.ratings, run.elos, strict=True), 1):
             names = {"number": number, "chance": percent(weight / sum(weights))}
@@ -97,7 +97,7 @@ class ConvergenceForm(ChartForm):
         return {"data": _rounded(lines), "series": series, "summary": self._summary(run.settled_after)}
 
     def _summary(self, settled_after: int | None) -> str:
-        count = self.cleaned_data["matches"] if settled_after is None else settled_after
+        count = self.cleaned_data["match_count"] if settled_after is None else settled_after
         if settled_after is None:
             text = ngettext(
                 "In %(count)d match, the ratings were never all within %(gap)s of their Elo.",

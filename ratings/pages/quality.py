@@ -22,7 +22,7 @@ def rating_quality(request: HttpRequest, actor: Actor, arena: str) -> HttpRespon
     if request.method == "POST":
         start_evaluation(actor, found, suggest="suggest" in request.POST)
         return redirect("arena-quality", actor.community.slug, found.slug)
-    findings = findings_on(found)
+    findings = findings_on(actor, found)
     return page(
         request,
         actor,

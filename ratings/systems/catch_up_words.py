@@ -23,16 +23,16 @@ SHARE = {
     "scores": Rule(
         gettext_noop(
             "Each side earns a share S of the pot, by how far its score s is above the lowest. If a score is "
-            "missing, or a tie-break overrules the scores, the share goes by the sides beaten (b) and tied with (e)."
+            "missing, or a tie-break overrules the scores, the share goes by the sides beaten (b) and tied with (c)."
         ),
-        ("S = (s − min s)^{%(score_power)s} / Σ (sⱼ − min s)^{%(score_power)s}", "S = (b + e / 2) / P"),
+        ("S = (s − min s)^{%(score_power)s} / Σ (sⱼ − min s)^{%(score_power)s}", "S = (b + c / 2) / P"),
     ),
     "places": Rule(
         gettext_noop(
-            "Each side earns a share S of the pot, by the sides beaten (b) and tied with (e). "
+            "Each side earns a share S of the pot, by the sides beaten (b) and tied with (c). "
             "The margin does not matter."
         ),
-        ("S = (b + e / 2) / P",),
+        ("S = (b + c / 2) / P",),
     ),
 }
 CATCH_UP = (

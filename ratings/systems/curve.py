@@ -7,6 +7,7 @@ from typing import Any
 from ratings.systems.parameters import gettext_noop, number
 
 HALF_LN_10 = log(10) / 2
+SCALE_HELP = gettext_noop("A lead of this many points means winning ten times as often as losing.")
 
 
 def expected_wins(strength: float, rivals: Sequence[float], d: float) -> float:
@@ -40,14 +41,8 @@ def wins_by_places(ranks: list[int]) -> list[float]:
     return [count - rank - (ranks.count(rank) - 1) / 2 for rank in ranks]
 
 
-def scale_parameter() -> Any:
-    return number(
-        400,
-        0.01,
-        100_000,
-        gettext_noop("Rating scale"),
-        gettext_noop("A lead of this many points means winning ten times as often as losing."),
-    )
+def scale_parameter(help: str = SCALE_HELP) -> Any:
+    return number(400, 0.01, 100_000, gettext_noop("Rating scale"), help)
 
 
 def stake_parameter(default: float) -> Any:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ratings.systems import duels
 from ratings.systems.base import Rule, Table, start_parameter, typed_figure
+from ratings.systems.curve import scale_parameter
 from ratings.systems.outcomes import Outcome
 from ratings.systems.parameters import Phrase, gettext_noop, number
 
@@ -34,6 +35,7 @@ class StreakElo(duels.DuelSystem[State]):
         "streak": typed_figure(gettext_noop("Wins in a row"), 0, whole=True),
     }
 
+    d: float = scale_parameter(gettext_noop("Only for win chances: a lead of this many points is shown as ten to one."))
     start_rating: int = start_parameter(1000, whole=True)
     base: float = number(
         20, 0, 10_000, gettext_noop("Points between equals"), gettext_noop("What a duel between equals is worth.")

@@ -103,14 +103,14 @@ def test_the_calculator_has_a_bounded_number_of_players(client, asked, rows):
 def test_the_charts_follow_their_sliders(client):
     stakes = client.get(HELP + "charts/stakes/", {"elo": 1400, "opponent": 1000, "d": 400}).json()
     assert stakes["data"][4][0] == -29.09
-    run = client.get(HELP + "charts/convergence/", {"players": 6, "matches": 200, "tau": 5}).json()
+    run = client.get(HELP + "charts/convergence/", {"players": 6, "match_count": 200, "tau": 5}).json()
     assert [len(line) for line in run["data"]] == [201] * 13
     assert [line.get("dashed") for line in run["series"]] == [None, True] * 6
     assert run["summary"].startswith("After ")
-    assert "never" in client.get(HELP + "charts/convergence/", {"matches": 10}).json()["summary"]
+    assert "never" in client.get(HELP + "charts/convergence/", {"match_count": 10}).json()["summary"]
 
 
-@pytest.mark.parametrize("query", [{"players": 7}, {"matches": 201}, {"tau": 0}, {"d": "nan"}, {"weight_1": 0}])
+@pytest.mark.parametrize("query", [{"players": 7}, {"match_count": 201}, {"tau": 0}, {"d": "nan"}, {"weight_1": 0}])
 def test_a_chart_refuses_what_no_slider_gives(client, query):
     response = client.get(HELP + "charts/convergence/", query)
     assert (response.status_code, response.json()["fields"].keys()) == (400, query.keys())

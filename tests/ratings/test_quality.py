@@ -63,12 +63,17 @@ def test_a_short_history_is_measured_at_once(sluggish, admin):
 def test_a_long_history_is_measured_by_one_job_and_shown_with_its_date(sluggish, admin, monkeypatch):
     monkeypatch.setattr(quality, "SEATS_MEASURED_AT_ONCE", 10)
     assert "measured in the background" in admin.get(PAGE).text
-    admin.post(PAGE)
+    assert Job.objects.count() == 1
     assert "<progress" in admin.post(PAGE, follow=True).text
     assert Job.objects.count() == 1
     run_jobs()
     page = admin.get(PAGE).text
     assert "latest 6 of 20" in page and "Measured on" in page and "<progress" not in page
+
+    sluggish.play("A", "B")
+    assert "latest 6 of 20" in admin.post(PAGE, follow=True).text
+    run_jobs()
+    assert "latest 7 of 21" in admin.get(PAGE).text
 
 
 @pytest.mark.parametrize("changed_on", [None, START + timedelta(hours=9), START + timedelta(days=36_500)])
@@ -104,10 +109,13 @@ def test_a_job_for_a_deleted_arena_ends_quietly(club):
     assert not Job.objects.filter(failed=True).exists()
 
 
-def test_a_failed_job_is_owned_up_to(admin):
+def test_a_failed_job_is_owned_up_to_and_not_repeated_unasked(club, admin, monkeypatch):
+    monkeypatch.setattr(quality, "SEATS_MEASURED_AT_ONCE", 1)
+    club.play("A", "B")
     admin.post(PAGE)
     Job.objects.update(failed=True, finished_at="2026-01-01T00:00Z")
     assert "The last attempt failed" in admin.get(PAGE).text
+    assert Job.objects.count() == 1
 
 
 def test_quality_is_for_admins(community, client, member_with):

@@ -60,6 +60,7 @@ def test_a_certainty_that_fails_costs_a_finite_loss():
         (history(90, skill=5), 32, "too_few"),
         (history(600, skill=0.5), 32, "good"),
         (history(4000, skill=0.12), 12, "slight"),
+        (history(900, skill=0.2), 512, "too_sure"),
         (history(600, skill=0), 8, "chance"),
         (history(600, skill=0), 256, "worse"),
     ],

@@ -19,8 +19,9 @@ function connect(form) {
 
   function draw({ data, series, summary }) {
     const { xLabel, yLabel } = form.dataset;
+    const legend = { markers: { dash: (_, line) => (series[line - 1]?.dashed ? "dashed" : "solid") } };
     chart?.destroy();
-    chart = lineChart(form.querySelector(".chart"), data, { series, xLabel, yLabel });
+    chart = lineChart(form.querySelector(".chart"), data, { series, xLabel, yLabel, legend, height: 320 });
     status.textContent = summary;
   }
 
