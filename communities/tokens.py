@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import DEFAULT_DB_ALIAS
 from django.utils.translation import gettext as _
 
@@ -86,13 +86,17 @@ def create_personal_token(user_id: int, name: str, role: int, community: Communi
     return _issue(name, role, community=community, owner_id=user_id)
 
 
-def revoke_bot_token(actor: Actor, token: Token) -> None:
-    actor.require(Action.ADMINISTER)
-    if not token.is_bot or token.community_id != actor.community.pk:
-        raise PermissionDenied(_("Only its owner can revoke this token."))
-    with writing(actor.community.pk):
-        audit.log(actor, token, "deleted", before={"name": token.name, "role": token.role})
-        token.delete()
+def revoke_token(token: Token, user_id: int) -> None:
+    """For its owner and, if it is a bot's, for the community's admins."""
+    if token.is_bot and token.community:
+        actor = Actor.person(token.community, user_id)
+        if token.owner_id != user_id:
+            actor.require(Action.ADMINISTER)
+        with writing(actor.community.pk):
+            audit.log(actor, token, "revoked", before={"name": token.name, "role": token.role})
+            token.delete()
+    else:
+        Token.objects.get(pk=token.pk, owner=user_id).delete()
 
 
 def _issue(name: str, role: int, **fields: object) -> tuple[Token, str]:

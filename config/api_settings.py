@@ -2,8 +2,9 @@
 
 from typing import Any
 
-import environ
 from corsheaders.defaults import default_headers
+
+from config.environment import count, variable
 
 REST_FRAMEWORK: dict[str, Any] = {
     # `communities.api.views` finds token, role and community together, in one statement.
@@ -15,7 +16,7 @@ REST_FRAMEWORK: dict[str, Any] = {
     "EXCEPTION_HANDLER": "communities.api.errors.answer_error",
     "URL_FORMAT_OVERRIDE": None,
     # For each token, and for each address that sends none. 0 turns the limit off.
-    "REQUESTS_PER_MINUTE": environ.Env().int("LEAGUEHALL_API_RATE", default=120_000),
+    "REQUESTS_PER_MINUTE": variable("LEAGUEHALL_API_RATE", count, "a number of requests a minute", 120_000),
 }
 SPECTACULAR_SETTINGS: dict[str, Any] = {
     "TITLE": "Leaguehall",
@@ -25,15 +26,12 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
         "a public community can be read without it. Make a token on a community's *API tokens* page."
     ),
     "LICENSE": {"name": "MIT"},
-    "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_ADD_EXPLICIT_BLANK_NULL_CHOICE": False,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     # Choices stay where they are used, so two fields called `kind` cannot clash.
     "POSTPROCESSING_HOOKS": [],
     "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 CORS_ALLOW_HEADERS = [*default_headers, "idempotency-key", "if-match", "if-none-match"]
 CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Idempotent-Replayed"]

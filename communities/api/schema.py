@@ -65,8 +65,8 @@ class Schema(AutoSchema):
         return [steps[2] if len(steps) > 2 and steps[0] == "communities" else steps[0]]
 
     def get_auth(self) -> list[dict[str, list]]:
-        is_open = self.method == "GET" and self._action() is Action.READ
-        return [{"token": []}, {}] if is_open else [{"token": []}]
+        view: Any = self.view
+        return [{"token": []}, {}] if view.is_open(self.method) else [{"token": []}]
 
     def get_description(self) -> str:
         role = LOWEST_ROLE.get(self._action())

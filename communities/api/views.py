@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,6 +18,7 @@ from communities.api.errors import unauthenticated
 from communities.api.fields import validated
 from communities.api.retries import created_once
 from communities.api.throttling import count_request
+from communities.models import User
 from communities.permissions import Action, Actor
 from communities.tokens import Bearer, identify
 
@@ -24,7 +26,13 @@ from communities.tokens import Bearer, identify
 class SiteView(APIView):
     """Knows who is calling, as `self.bearer`, and counts the request."""
 
+    needs_token: ClassVar[tuple[str, ...]] = ("POST",)
     bearer: Bearer
+
+    @classmethod
+    def is_open(cls, method: str | None) -> bool:
+        """Whether someone with no token may be answered."""
+        return method not in cls.needs_token
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         request.accepted_renderer, request.accepted_media_type = Renderer(), Renderer.media_type
@@ -39,7 +47,14 @@ class SiteView(APIView):
         self.admit(actor)
 
     def admit(self, actor: Actor | None) -> None:
-        """Refuse the caller by raising."""
+        if not self.is_open("GET" if self.request.method == "HEAD" else self.request.method):
+            self.require_token()
+
+    def person(self) -> User:
+        """The holder of a token that is tied to no one community, as founding or joining one needs."""
+        if self.bearer.community_id:
+            raise PermissionDenied(_("This takes a personal token that works in all your communities."))
+        return User.objects.get(pk=self.bearer.owner_id or 0)
 
     def require_token(self) -> None:
         if self.bearer.token_id is None:
@@ -77,6 +92,10 @@ class CommunityView(SiteView):
         if method in ("GET", "HEAD", "OPTIONS"):
             return cls.needs.get("GET", Action.READ)
         return cls.needs.get(method or "", Action.ADMINISTER)
+
+    @classmethod
+    def is_open(cls, method: str | None) -> bool:
+        return cls.action_for(method) is Action.READ
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:

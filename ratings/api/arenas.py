@@ -43,9 +43,12 @@ class ParameterValue(serializers.Field):
 
 
 class RuleChangeSerializer(Body):
-    system = serializers.ChoiceField(list(SYSTEMS), required=False)
+    system = serializers.ChoiceField(list(SYSTEMS), required=False, allow_null=True)
     parameters = serializers.DictField(
-        child=ParameterValue(), required=False, help_text="By name, as `systems/` lists them. Any may be left out."
+        child=ParameterValue(),
+        required=False,
+        allow_null=True,
+        help_text="By name, as `systems/` lists them. Any may be left out.",
     )
     leagues = serializers.ListField(child=serializers.ChoiceField(TIERS), required=False, max_length=len(TIERS))
     effective_from = Moment(
@@ -127,7 +130,8 @@ class OneArena(CommunityView):
 
 
 def take_rule_change(values: dict[str, Any]) -> RuleChange:
-    return RuleChange(**{name: values.pop(name) for name in RuleChange.__annotations__ if name in values})
+    given = {name: values.pop(name, None) for name in RuleChange.__annotations__}
+    return RuleChange(**{name: value for name, value in given.items() if value is not None})
 
 
 def settled_arena(arena: Arena) -> dict[str, Any]:

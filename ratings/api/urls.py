@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from ratings.api import adjustments, arenas, boards, games, league_changes, matches, players, rules, settling
+from ratings.api import adjustments, arenas, audit, boards, games, league_changes, matches, players, rules, settling
 
 of_an_arena = [
     path("leaderboard/", boards.Leaderboard.as_view()),
@@ -32,5 +32,7 @@ urlpatterns = [
     path("games/", games.Games.as_view()),
     path("games/<int:id>/", games.OneGame.as_view()),
     path("games/<int:id>/merge/", games.MergeGame.as_view()),
+    path("audit/", audit.AuditLog.as_view()),
+    path("audit/<int:id>/undo/", audit.Undo.as_view()),
     path("settling/", settling.Settling.as_view()),
 ]
