@@ -81,7 +81,7 @@ def delete(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
             return redirect(log)
     match = _changeable(actor, pk)
     shown = {"match": match, "line": match_line(match), "version": version_of(match), "question": question}
-    return page(request, actor, "recording/delete.html", status=409 if question else 200, **shown)
+    return page(request, actor, "recording/delete.html", **shown)
 
 
 def _changeable(actor: Actor, pk: int) -> Match:
@@ -96,20 +96,18 @@ def _submit(request: HttpRequest, actor: Actor, save: Callable[[Sheet], int], **
         return _form(request, actor, sheet, **context)
     is_script = request.headers.get("Accept") == "application/json"
     answer: dict[str, Any]
+    status = 200
     try:
         if request.POST.get("author", str(actor.user_id)) != str(actor.user_id):
             raise PermissionDenied(_("This result was entered under another account."))
         url = _destination(request, actor, save(sheet))
         return JsonResponse({"url": url}) if is_script else redirect(url)
     except Question as question:
-        status, answer = 409, {"question": _asked(question)}
+        answer = {"question": _asked(question)}
     except ValidationError as error:
-        status, answer = (
-            400,
-            {"errors": error.message_dict if hasattr(error, "error_dict") else _general(error.messages)},
-        )
+        answer = {"errors": ValidationError(error.update_error_dict({})).message_dict}
     except PermissionDenied as denial:
-        status, answer = 403, {"errors": _general([str(denial)])}
+        status, answer = 403, {"errors": {NON_FIELD_ERRORS: [str(denial)]}}
     if is_script:
         return JsonResponse(answer, status=status)
     return _form(request, actor, sheet, status=status, **answer, **context)
@@ -133,10 +131,6 @@ def _destination(request: HttpRequest, actor: Actor, match_id: int) -> str:
 def _asked(question: Question) -> dict[str, str]:
     line = match_line(question.match) if question.match else ""
     return {"token": question.token, "text": question.text, "answer": question.answer, "match": line}
-
-
-def _general(texts: list[str]) -> dict[str, list[str]]:
-    return {NON_FIELD_ERRORS: texts}
 
 
 def _form(

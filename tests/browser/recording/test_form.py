@@ -106,7 +106,7 @@ def test_teams_share_a_score_and_a_rematch_keeps_them(form):
 
 
 @on_a_phone
-def test_what_was_typed_survives_another_player_a_reload_and_a_refusal(form, console_errors):
+def test_what_was_typed_survives_another_player_a_reload_and_a_refusal(form):
     choose(form, "Azul", "Ada", "Борис")
     score(form, "Ada").fill("71")
     score(form, "Борис").fill("64")
@@ -116,7 +116,6 @@ def test_what_was_typed_survives_another_player_a_reload_and_a_refusal(form, con
     form.get_by_role("button", name="Save match").tap()
     expect(score(form, "Chen")).to_be_focused()
     expect(form.get_by_text("Give every side a score")).to_be_visible()
-    console_errors.clear()
     form.reload()
     score(form, "Chen").fill("1")
     save(form)
@@ -140,13 +139,12 @@ def test_a_double_tap_records_once_and_nobody_can_be_picked_twice(form):
 
 
 @on_a_phone
-def test_the_same_result_from_someone_else_asks_about_a_rematch(form, club, console_errors):
+def test_the_same_result_from_someone_else_asks_about_a_rematch(form, club):
     twin = club.play("Ada", "Борис", game="Chess", at=timezone.now() - timedelta(minutes=1))
     choose(form, "Chess", "Борис", "Ada")
     seat(form, "Ada").get_by_label("Won").check()
     form.get_by_role("button", name="Save match").tap()
     expect(form.get_by_text("1. Ada, 2. Борис")).to_be_visible()
-    console_errors.clear()
     assert Match.objects.latest("id") == twin
     save(form, "Yes, record a rematch")
     assert Match.objects.latest("id") != twin
