@@ -3,10 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from django.db import connection, connections, transaction
 from django.db.models import Model
+
+ROWS_PER_STATEMENT = 400
+FEWEST_ROWS_TO_COPY = 50
 
 
 def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple]:
@@ -33,16 +37,21 @@ def stored_time(moment: datetime) -> Any:
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[tuple], on_conflict: str = "") -> None:
     """Insert ready-made values, in order, several times faster than `bulk_create`. Sends no signals."""
-    if not rows:
-        return
     target = f"{model._meta.db_table} ({', '.join(columns)})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql" and not on_conflict:
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))}) {on_conflict}", rows)
+    if connection.vendor == "postgresql" and len(rows) > FEWEST_ROWS_TO_COPY and not on_conflict:
+        with connection.wrap_database_errors, connection.cursor().copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+        return
+    placeholders = f"({', '.join(['%s'] * len(columns))})"
+    whole = len(rows) - len(rows) % ROWS_PER_STATEMENT
+    for start, stop, size in (0, whole, ROWS_PER_STATEMENT), (whole, len(rows), len(rows) - whole):
+        if start < stop:
+            batches = (list(chain.from_iterable(rows[n : n + size])) for n in range(start, stop, size))
+            with connection.cursor() as cursor:
+                cursor.executemany(
+                    f"INSERT INTO {target} VALUES {', '.join([placeholders] * size)} {on_conflict}", batches
+                )
 
 
 @contextmanager
