@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -13,6 +13,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from arenas.audit_access import visible_entries
 from arenas.matches import OWN_MATCH_EDITABLE_FOR
 from arenas.models import Adjustment, Match
 from arenas.pages.audit_stories import Narrator, Story
@@ -23,7 +24,6 @@ from communities.pages.access import community_page, page
 from communities.permissions import Action, Actor
 
 PAGE_SIZE = 40
-OWN_MATCHES_SHOWN = 200
 TOPICS = {
     "matches": (gettext_lazy("Matches"), ["match", "import"]),
     "adjustments": (gettext_lazy("Adjustments"), ["adjustment"]),
@@ -36,7 +36,9 @@ TOPICS = {
 @community_page(Action.RECORD)
 def log(request: HttpRequest, actor: Actor) -> HttpResponse:
     match_id, topic = as_id(request.GET.get("match", "")), request.GET.get("topic", "")
-    entries = _entries(actor, match_id, topic)
+    entries = visible_entries(actor, match_id)
+    if topic in TOPICS:
+        entries = entries.filter(subject__in=TOPICS[topic][1])
     if before := as_id(request.GET.get("before", "")):
         entries = entries.filter(id__lt=before)
     found = list(entries.order_by("-id")[: PAGE_SIZE + 1])
@@ -71,18 +73,6 @@ def undo_entry(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 def _filters(request: HttpRequest) -> str:
     query = urlencode({name: request.GET[name] for name in ("match", "topic") if name in request.GET})
     return query and f"?{query}"
-
-
-def _entries(actor: Actor, match_id: int | None, topic: str) -> QuerySet[AuditEntry]:
-    entries = actor.community.audit_entries.all()
-    if match_id:
-        return entries.filter(subject="match", subject_id=match_id)
-    if not actor.can(Action.SCORE):
-        own = entries.filter(user=actor.user_id, subject="match", verb="created").order_by("-id")
-        match_ids = list(own.values_list("subject_id", flat=True)[:OWN_MATCHES_SHOWN])
-        # Without the community's index to fall back on, the planner takes the one by subject.
-        return AuditEntry.objects.filter(subject="match", subject_id__in=match_ids)
-    return entries.filter(subject__in=TOPICS[topic][1]) if topic in TOPICS else entries
 
 
 def _stories(actor: Actor, entries: Sequence[AuditEntry]) -> list[Story]:

@@ -46,7 +46,7 @@ SENTENCES = {
     ("sharelink", "created"): _("A read-only link was created."),
     ("sharelink", "revoked"): _("A read-only link was revoked."),
     ("token", "created"): _("The API token %(name)s was created (%(role)s)."),
-    ("token", "deleted"): _("The API token %(name)s was revoked."),
+    ("token", "revoked"): _("The API token %(name)s was revoked."),
 }
 FALLBACK = _("Another change was made: %(subject)s, %(verb)s.")
 

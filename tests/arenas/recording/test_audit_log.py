@@ -71,7 +71,7 @@ def test_a_member_sees_and_undoes_their_own_matches(phone_of, club):
     member = phone_of(Role.MEMBER, plays="Me")
     other = club.play("Me", "B")
     member.record("Me", "C", score=[2, 1])
-    (own,) = stories(member, topic="names")
+    (own,) = stories(member)
     assert not stories(member, match=other.pk)[0].undo_url
     member.client.post(own.undo_url)
     assert Match.objects.get() == other
