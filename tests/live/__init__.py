@@ -1,0 +1,1 @@
+"""Tests of real processes on loopback, driven as an operator and a client would drive them."""

@@ -1,0 +1,74 @@
+"""An API client that, like a phone on bad Wi-Fi, repeats a request until it has an answer."""
+
+import json
+import secrets
+import time
+from datetime import UTC, datetime, timedelta
+from urllib.parse import urljoin
+
+import requests
+
+from ratings.staleness import SHORT_REPLAY_SEATS
+from tests.live.servers import eventually
+from tests.live.site import session
+
+HOST = "Ada"
+GUESTS = ["Борис", "Chen", "Dara", "Emeka"]
+BEGINNING = datetime(2024, 1, 1, tzinfo=UTC)
+LONG_HISTORY = SHORT_REPLAY_SEATS // 2 + 500  # matches: a change to the oldest is left to the worker
+
+
+def history(matches):
+    """An hourly duel between the host and a guest."""
+    for number in range(matches):
+        at = (BEGINNING + timedelta(hours=number)).isoformat()
+        yield f"old-{number},{at},{HOST},{number % 7}"
+        yield f"old-{number},{at},{GUESTS[number % len(GUESTS)]},{number % 5}"
+
+
+class Client:
+    def __init__(self, site, token):
+        self.base = f"{site.url}/api/v1/communities/club/"
+        self.session = session(Authorization=f"Bearer {token}")
+        self.repeats, self.seconds = 0, []
+        self.players = {player["name"]: player["id"] for player in self.rows("players/")}
+        self.game = self.rows("games/")[0]["id"]
+
+    def send(self, method, path, body=None):
+        headers = {"Idempotency-Key": secrets.token_hex(8)} if method == "POST" else {}
+        began = time.monotonic()
+
+        def attempt():
+            try:
+                return [self.session.request(method, urljoin(self.base, path), json=body, headers=headers, timeout=120)]
+            except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
+                self.repeats += 1
+
+        [response] = eventually(attempt)
+        self.seconds.append(time.monotonic() - began)
+        return response
+
+    def ask(self, method, path, body=None):
+        response = self.send(method, path, body)
+        assert response.ok, f"{method} {path}: {response.status_code} {response.text}"
+        return json.loads(response.content or "null")
+
+    def rows(self, path):
+        page = self.ask("GET", f"{path}?limit=500")
+        rows = page["results"]
+        while page["next"]:
+            page = self.ask("GET", page["next"])
+            rows += page["results"]
+        return rows
+
+    def results(self, guest=GUESTS[0], scores=(2, 1)):
+        return [{"player": self.players[name], "score": n} for name, n in zip((HOST, guest), scores, strict=True)]
+
+    def record(self, **fields):
+        return self.ask("POST", "matches/", {"game": self.game, "results": self.results(), **fields})
+
+    def board(self):
+        return self.ask("GET", "arenas/main/leaderboard/")
+
+    def settled_board(self):
+        return eventually(lambda: not (board := self.board())["settling"] and board)["results"]
