@@ -21,7 +21,7 @@ def program(name, *folders):
     path = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, folders)]))
     if path is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed.")
-    return Path(path).resolve()
+    return Path(path)
 
 
 def free_port():
@@ -44,7 +44,9 @@ def eventually(condition, *ignored, seconds=90):
 
 class PostgreSQL:
     def __enter__(self):
-        self.programs = program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)).parent
+        self.programs = (
+            program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)).resolve().parent
+        )
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="leaguehall-postgresql-")), free_port()
         self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         if self.user:

@@ -1,0 +1,75 @@
+import gzip
+import io
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.utils import timezone
+
+from communities.models import Community
+from config.backups.rotation import KEPT_OF_EACH_KIND, keep_daily_backup
+from ratings.settling import is_settling
+from ratings.verification import first_difference
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+
+
+@pytest.fixture
+def backup(club, tmp_path):
+    club.play("A", "B")
+    call_command("backup", path := tmp_path / "site.gz")
+    return path
+
+
+def test_a_damaged_or_foreign_file_changes_nothing(club, backup):
+    whole = backup.read_bytes()
+    flipped = bytearray(whole)
+    flipped[len(whole) // 2] ^= 1
+    club.play("C", "D")
+    for contents in (b"", b"match,date", whole[:-100], flipped, gzip.compress(b"no database" * 99)):
+        backup.write_bytes(contents)
+        with pytest.raises(CommandError, match="not a whole Leaguehall backup"):
+            call_command("restore", backup, "--replace")
+    assert set(club.board()) == set("ABCD")
+
+
+def test_a_terminal_is_asked_before_data_is_replaced(club, backup, monkeypatch):
+    def restore_answering(answer):
+        monkeypatch.setattr("sys.stdin", keyboard := io.StringIO(answer))
+        keyboard.isatty = lambda: True
+        call_command("restore", backup)
+
+    revision = Community.objects.get().revision
+    club.play("C", "D")
+    with pytest.raises(CommandError, match="Nothing was changed"):
+        restore_answering("\n")
+    assert set(club.board()) == set("ABCD")
+    restore_answering("yes\n")
+    assert set(club.board()) == set("AB")
+    assert Community.objects.get().revision != revision
+    assert backup.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_backup_taken_during_a_replay_is_settled_by_the_restore(club, long_replays, tmp_path):
+    long_replays()
+    club.play("A", "B")
+    call_command("backup", tmp_path / "site.gz")
+    call_command("restore", tmp_path / "site.gz", "--replace")
+    assert not is_settling(club.community.pk)
+    assert first_difference(club.community) is None
+
+
+def test_sqlite_alone_is_backed_up_once_a_day_in_rotation(tmp_path):
+    taken = []
+    for day in range(KEPT_OF_EACH_KIND + 2):
+        with time_machine.travel(timezone.now().replace(hour=12) + timedelta(days=day)):
+            taken.append(keep_daily_backup())
+            assert keep_daily_backup() is None
+    assert sorted(tmp_path.glob("backups/*")) == (taken[2:] if connection.vendor == "sqlite" else [])
