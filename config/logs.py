@@ -5,11 +5,15 @@ import re
 
 LOG_FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 PASSWORD_IN_URL = re.compile(r"(://[^/:@\s]*:)\S+@")
+# While the database or Redis is away, every periodic task fails, and a hundred lines of traceback would add nothing.
+OUTAGES = {"OperationalError", "SchedulingError", "ConnectionError"}
 
 
 class DiscreetFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = super().format(record)
+        if record.name.startswith("celery") and record.exc_info and type(record.exc_info[1]).__name__ in OUTAGES:
+            line = line.partition("\n")[0]
         if path := getattr(getattr(record, "request", None), "path", "").lstrip("/"):
             match = record.request.resolver_match  # type: ignore[attr-defined]
             # Django escapes the path in its own messages.

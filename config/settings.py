@@ -216,10 +216,11 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "leaguehall"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # only those acknowledged late, and none is
 CELERY_WORKER_PREFETCH_MULTIPLIER = 100  # a small allowance stalls the in-memory broker for seconds at a time
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file: each task finds for itself what is due
 _periodic = {
-    "ratings.tasks.sweep": 2,
+    "ratings.tasks.sweep": 5,
     "ratings.tasks.review_top_leagues": variable("LEAGUEHALL_REVIEW_SECONDS", env.seconds, "a number above 0", 60.0),
     "arenas.tasks.open_next_seasons": 60,
     "config.tasks.back_up_daily": 300,

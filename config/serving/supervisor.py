@@ -23,7 +23,7 @@ from config.logs import LOG_FORMAT
 
 logger = logging.getLogger("leaguehall")
 
-THREADS_PER_PROCESS = 4
+THREADS_PER_PROCESS = int(os.environ.get('T', 4))
 RESTART_SECONDS = 1
 GRACE_SECONDS = 5
 

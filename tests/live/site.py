@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import subprocess
@@ -64,9 +63,6 @@ class Site:
         """Import rows of `match,date,player,score` into the public community `club`."""
         (self.folder / "matches.csv").write_text("\n".join(["match,date,player,score", *rows]))
         return self.run("import_matches", "club", "matches.csv", "--create", "--public", "--game", "Azul")
-
-    def board(self, community="club"):
-        return json.loads(self.run("leaderboard", community, "--format", "json"))
 
     def start(self, *arguments):
         with (self.folder / "log").open("ab") as log:

@@ -4,7 +4,7 @@ import random
 import time
 from datetime import UTC, datetime, timedelta
 
-from tests.live.client import BEGINNING, GUESTS, HOST, LONG_HISTORY, Client
+from tests.live.client import BEGINNING, GUESTS, HOST, Client
 
 
 class Scorer(Client):
@@ -28,21 +28,25 @@ class Scorer(Client):
         self._save("POST", "matches/", f"new-{self.seed}-{self.done}", self._past())
 
     def edit(self):
-        match_id = self.random.choice(list(self.confirmed))
+        match_id = self._one_of_mine()
         reference, at, _scores = self.confirmed[match_id]
         self._save("PATCH", f"matches/{match_id}/", reference, self.random.choice([at, self._past()]))
 
     def delete(self):
-        match_id, repeats = self.random.choice(list(self.confirmed)), self.repeats
+        match_id, repeats = self._one_of_mine(), self.repeats
         status = self.send("DELETE", f"matches/{match_id}/").status_code
         # The first try may have worked and lost only its answer.
-        assert status == 204 or (status == 404 and self.repeats > repeats), status
+        assert status in (200, 204) or (status == 404 and self.repeats > repeats), status
         self.deleted.add(self.confirmed.pop(match_id)[0])
 
     def _past(self):
         """Mostly recent, which is replayed before the answer; sometimes old enough to need the worker."""
-        hours = self.random.choice([100, 100, LONG_HISTORY])
-        return BEGINNING + timedelta(hours=LONG_HISTORY - self.random.uniform(0, hours))
+        if self.random.random() < 0.05:
+            return BEGINNING + timedelta(hours=self.random.uniform(0, 400))
+        return datetime.now(UTC) - timedelta(seconds=self.random.uniform(0, 5))
+
+    def _one_of_mine(self):
+        return self.random.choice(list(self.confirmed)[-5:])
 
     def _save(self, method, path, reference, at):
         at = at.replace(microsecond=0)

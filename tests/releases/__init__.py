@@ -1,0 +1,1 @@
+"""What each release wrote, which every later one must open whole."""
