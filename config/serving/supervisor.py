@@ -1,5 +1,6 @@
 """Keeps the web processes and the worker running. It never loads Django, and so stays small."""
 
+import atexit
 import json
 import logging
 import multiprocessing
@@ -23,7 +24,7 @@ from config.logs import LOG_FORMAT
 
 logger = logging.getLogger("leaguehall")
 
-THREADS_PER_PROCESS = int(os.environ.get('T', 4))
+THREADS_PER_PROCESS = 16  # started as needed; so many that writers waiting for one community leave room for the rest
 RESTART_SECONDS = 1
 GRACE_SECONDS = 5
 
@@ -78,6 +79,7 @@ def _load_site(module: str) -> Callable[..., Any]:
             os._exit(0)
 
     Thread(target=exit_with_parent, daemon=True).start()
+    atexit.register(os._exit, 0)  # Granian's idle threads can panic while Python tears itself down
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # until Granian takes over: Ctrl-C while loading is no error
     return import_module(module).application
 
