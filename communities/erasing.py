@@ -14,19 +14,20 @@ DISTINCTIVE_LENGTH = 3
 class Eraser:
     """Replaces whole words, whatever their case, spacing or Unicode form. Erasing "Ann" spares player "Ann Lee"."""
 
-    def __init__(self, names: Iterable[str], replacement: str, other_names: Iterable[str] = ()) -> None:
+    def __init__(self, names: Iterable[str], replacement: str, other_keys: Iterable[str] = ()) -> None:
         self.replacement = replacement
         self._keys = {name_key(name) for name in names} - {""}
-        longer = {name for name in map(name_key, other_names) if any(key in name for key in self._keys)}
+        longer = set(filter(self._is_inside, other_keys))
         longest_first = sorted(self._keys | longer | {name_key(replacement)}, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(_as_word, longest_first)), re.IGNORECASE)
 
     def mentions(self, text: str) -> bool:
-        folded = name_key(text)
-        return any(key in folded for key in self._keys) and not self._keys.isdisjoint(self._pattern.findall(folded))
+        return not self._keys.isdisjoint(self._pattern.findall(name_key(text)))
 
     def text(self, text: str, *, is_about_them: bool = False) -> str:
         """In text about the person, a name inside a longer word ("TeamAda", "Ивана") costs the whole text."""
+        if not self._is_inside(name_key(text)):
+            return text
         if self.mentions(text):
             text = self._pattern.sub(self._replace, tidy_name(unicodedata.normalize("NFKC", text)))
         if self.mentions(text):
@@ -50,6 +51,9 @@ class Eraser:
         if value and isinstance(value, str) and under is None:
             return self.text(value, is_about_them=is_about_them)
         return value
+
+    def _is_inside(self, folded: str) -> bool:
+        return any(key in folded for key in self._keys)
 
     def _replace(self, found: re.Match[str]) -> str:
         return self.replacement if name_key(found[0]) in self._keys else found[0]

@@ -18,7 +18,7 @@ from communities.erasing import Eraser
     ],
 )
 def test_a_name_is_erased_as_a_word_in_any_spelling(name, text, erased):
-    assert Eraser([name], "X", other_names=["Ann Lee"]).text(text) == erased
+    assert Eraser([name], "X", other_keys=["ann lee"]).text(text) == erased
 
 
 def test_text_about_the_person_goes_whole_if_the_name_hides_in_a_word():
