@@ -1,7 +1,7 @@
 """How figures and small ornaments are written on every page: `{% load hall %}`."""
 
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 
 from django import template
 from django.templatetags.static import static
@@ -46,7 +46,11 @@ def signed(value: float, digits: int = 0) -> str:
 @register.filter
 def change(value: float, digits: int = 0) -> SafeString:
     """`signed`, in green or red."""
-    text = signed(value, digits)
+    return _coloured(signed(value, digits))
+
+
+@lru_cache(maxsize=1024)
+def _coloured(text: str) -> SafeString:
     return format_html('<span class="change {}">{}</span>', {"+": "up", MINUS: "down"}.get(text[0], "muted"), text)
 
 

@@ -27,18 +27,23 @@ def find_matches(
     reference: str | None = None,
 ) -> QuerySet[Match]:
     """Newest first. All of `players` took part, `arena` rated it, and both ends of the period count."""
-    wanted = {
-        "game": game,
-        "tournament": tournament,
-        "played_at__gte": since,
-        "played_at__lte": until,
-        "reference": reference,
-    }
-    conditions = [Q(**{name: value}) for name, value in wanted.items() if value is not None]
-    conditions += map(_played_by, players)
+    conditions = _given(
+        game=game, tournament=tournament, played_at__gte=since, played_at__lte=until, reference=reference
+    )
+    is_few = reference is not None or tournament is not None
+    for player_id in players:
+        seats = Result.objects.filter(player=player_id).order_by().values("match")
+        if seats[SORTABLE : SORTABLE + 1]:
+            conditions &= Q(Exists(seats.filter(match=OuterRef("pk"))))
+        else:
+            conditions &= Q(id__in=seats)
+            is_few = True
     if arena:
-        conditions += _rated_in(arena)
-    return Match.objects.filter(*conditions, community=community).order_by("-played_at", "-id")
+        conditions &= _rated_in(arena)
+        is_few |= arena.kind == Arena.Kind.TOURNAMENT
+    # Adding 0 stops SQLite from walking all of a community's matches in order, just to spare itself sorting a few.
+    matches = Match.objects.alias(held_by=F("community_id") + 0 if is_few else F("community_id"))
+    return matches.filter(conditions, held_by=community.pk).order_by("-played_at", "-id")
 
 
 def page_of_matches(matches: QuerySet[Match], cursor: str | None = None, limit: int = 50) -> Page[Match]:
@@ -51,21 +56,17 @@ def page_of_matches(matches: QuerySet[Match], cursor: str | None = None, limit: 
     return Page(found[:limit], str(Position(to_instant(found[limit - 1].played_at), found[limit - 1].pk)))
 
 
-def _played_by(player_id: int) -> Q:
-    seats = Result.objects.filter(player=player_id).order_by()
-    if seats.values("match")[SORTABLE : SORTABLE + 1]:
-        return Q(Exists(seats.filter(match=OuterRef("pk"))))
-    return Q(id__in=seats.values("match"))
-
-
-def _rated_in(arena: Arena) -> list[Q]:
+def _rated_in(arena: Arena) -> Q:
     """The ledger has the last word; the rest spares looking at matches that cannot be in it."""
     # Adding 0 keeps the planner on the index by match.
     entries = LedgerEntry.objects.alias(rated_in=F("arena_id") + 0).filter(match=OuterRef("pk"), rated_in=arena.pk)
-    narrowing = {
-        "game": arena.game_id,
-        "tournament": arena.tournament.pk if arena.kind == Arena.Kind.TOURNAMENT else None,
-        "played_at__gte": arena.starts_at,
-        "played_at__lte": arena.ends_at,
-    }
-    return [Q(**{name: value for name, value in narrowing.items() if value}), Q(Exists(entries))]
+    return Q(Exists(entries)) & _given(
+        game=arena.game_id,
+        tournament=arena.tournament.pk if arena.kind == Arena.Kind.TOURNAMENT else None,
+        played_at__gte=arena.starts_at,
+        played_at__lte=arena.ends_at,
+    )
+
+
+def _given(**lookups: object) -> Q:
+    return Q(**{name: value for name, value in lookups.items() if value is not None})

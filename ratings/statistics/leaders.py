@@ -6,14 +6,13 @@ from datetime import datetime
 from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import F
-
-from arenas.models import Game, Result
+from arenas.models import Game
 from communities.database import fetch, id_list, snapshot
 from communities.models import Player
 from ratings.boards import CONTENDER, LISTED
 from ratings.careers import rewind
 from ratings.definitions import published
+from ratings.engine.instants import to_instant, to_moment
 from ratings.engine.ranking import Placing, rank
 from ratings.models import Standing
 from ratings.systems.leagues import FOREVER, NOVICE
@@ -61,15 +60,17 @@ def leaders(arena_ids: Collection[int], at: int) -> dict[int, list[Placing]]:
 
 def best_scores(game: Game, among: int | None = RECORD_MATCHES) -> list[BestScore]:
     """The best scores in the game's latest matches. Of equal ones, the earlier stands."""
-    latest = game.matches.order_by("-played_at", "-id").values("id")[:among]
-    scores = Result.objects.filter(match__in=latest, score__isnull=False, player__isnull=False)
-    order = F("score").asc() if game.low_wins else F("score").desc()
-    cut = scores.order_by(order).values_list("score", flat=True)[BEST_SCORES - 1 : BEST_SCORES]
-    if cut:
-        # Names and dates are then looked up for a few rows, not for all.
-        scores = scores.filter(**{"score__lte" if game.low_wins else "score__gte": cut[0]})
-    rows = scores.order_by(order, "match__played_at", "id")[:BEST_SCORES]
-    return [BestScore(*row) for row in rows.values_list("score", "player", "player__name", "match", "match__played_at")]
+    order = f"score {'ASC' if game.low_wins else 'DESC'}, played_at, seat"
+    rows = fetch(
+        f"""SELECT score, player_id, name, match_id, played_at FROM (
+            SELECT r.score, r.player_id, r.match_id, m.played_at, r.id AS seat FROM (
+                SELECT id, played_at FROM arenas_match WHERE game_id = {game.pk:d}
+                ORDER BY played_at DESC, id DESC LIMIT {among or FOREVER:d}
+            ) m JOIN arenas_result r ON r.match_id = m.id
+            WHERE r.score IS NOT NULL AND r.player_id + 0 IS NOT NULL ORDER BY {order} LIMIT {BEST_SCORES}
+        ) best JOIN communities_player p ON p.id = best.player_id ORDER BY {order}"""
+    )
+    return [BestScore._make((*row[:-1], to_moment(to_instant(row[-1])))) for row in rows]
 
 
 def career_records(game: Game, among: int | None = RECORD_PLAYERS) -> dict[str, Record]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from arenas.models import Arena, Game
 from communities.database import fetch
 from communities.models import Player
+from ratings.models import Standing
 
 # Bounds that keep the keenest player's page as quick as anyone's.
 RIVAL_MATCHES = 200
@@ -31,11 +32,6 @@ class Tally:
     @property
     def meetings(self) -> int:
         return self.ahead + self.tied + self.behind
-
-    @property
-    def share(self) -> float:
-        """Of the meetings, with a tie as half."""
-        return (self.ahead + self.tied / 2) / self.meetings if self.meetings else 0.5
 
 
 class Rival(NamedTuple):
@@ -72,13 +68,16 @@ def rivals(player: Player, arena: Arena) -> list[Rival]:
 def head_to_head(player: Player, other: Player, arena: Arena | None = None) -> HeadToHead:
     """From `player`'s side, in an arena: by default the main one, which rates every match."""
     arena = arena or Arena.objects.get(community=player.community_id, kind=Arena.Kind.MAIN)
+    played = dict(Standing.objects.filter(arena=arena, player__in=[player, other]).values_list("player", "matches"))
+    # The shorter career is walked and the longer one probed: SQLite keeps the order of a CROSS JOIN.
+    walked, probed = ("mine", "theirs") if played.get(player.pk, 0) <= played.get(other.pk, 0) else ("theirs", "mine")
     rows = fetch(
-        f"""SELECT m.game_id, {VERDICT} FROM ratings_ledgerentry mine
-        JOIN ratings_ledgerentry theirs ON theirs.arena_id = mine.arena_id AND theirs.player_id = {other.pk:d}
-            AND theirs.at = mine.at AND theirs.match_id + 0 = mine.match_id + 0 AND theirs.id <> mine.id
-        JOIN arenas_match m ON m.id = mine.match_id
+        f"""SELECT (SELECT game_id FROM arenas_match WHERE id = mine.match_id), {VERDICT}
+        FROM ratings_ledgerentry {walked} CROSS JOIN ratings_ledgerentry {probed}
         WHERE mine.arena_id = {arena.pk:d} AND mine.player_id = {player.pk:d}
-        ORDER BY mine.at DESC, mine.id DESC LIMIT {MOST_MEETINGS + 1}"""
+            AND theirs.arena_id = {arena.pk:d} AND theirs.player_id = {other.pk:d}
+            AND theirs.at = mine.at AND theirs.match_id + 0 = mine.match_id + 0 AND theirs.id <> mine.id
+        ORDER BY {walked}.at DESC, {walked}.id DESC LIMIT {MOST_MEETINGS + 1}"""
     )
     counts: dict[int, Counter] = defaultdict(Counter)
     for game_id, verdict in rows[:MOST_MEETINGS]:

@@ -18,6 +18,8 @@ function partsFor(step) {
 }
 
 box.replaceChildren();
+// The caption stands in for axes, which only a screen reader now lacks.
+box.nextElementSibling.classList.add("visually-hidden");
 const chart = lineChart(box, data, {
   time: true,
   height: 220,

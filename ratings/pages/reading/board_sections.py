@@ -3,6 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from arenas.models import Arena, League
@@ -19,19 +20,38 @@ UNRANKED = "unranked"
 MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
 
 
+class Line(NamedTuple):
+    """A row as ready text. A template takes several times longer over filters and look-ups than over this."""
+
+    id: str
+    url: str
+    rank: str
+    medal: str
+    name: str
+    progress: str
+    note: str
+    hint: str
+    form: str
+    matches: str
+    day: str
+    week: str
+    rating: str
+
+
 class Section(NamedTuple):
     tier: str | None
     title: str
     rule: str
-    lines: list[dict[str, str]]
+    lines: list[Line]
 
 
 def sections_of(board: Board, arena: Arena) -> tuple[list[Section], int]:
     """The sections, and the instant until which time alone does not change them."""
     at, players = to_instant(board.at), [row.player_id for row in board.rows]
     day, week = (baselines(arena, players, at, span) for span in (DAY, WEEK))
+    url = reverse("players", args=[arena.community.slug]) + "{}/" + hall.arena_query(arena)
     sections = [
-        section(tier, board, [_line(row, arena, day, week) for row in rows])
+        section(tier, board, [_line(row, arena, url.format(row.player_id), day, week) for row in rows])
         for tier, rows in groupby(board.rows, lambda row: row.league if row.rank else UNRANKED)
     ]
     if at == board.definition.scope.ends:
@@ -39,30 +59,30 @@ def sections_of(board: Board, arena: Arena) -> tuple[list[Section], int]:
     return sections, min(board.valid_until, day.valid_until, week.valid_until)
 
 
-def section(tier: str | None, board: Board, lines: list[dict[str, str]]) -> Section:
+def section(tier: str | None, board: Board, lines: list[Line]) -> Section:
     if tier == UNRANKED:
         return Section(tier, _("Unranked"), _("Too few matches in this arena for a rank."), lines)
     return Section(tier, str(League.Tier(tier).label) if tier else "", league_rule(tier, board.rules), lines)
 
 
-def _line(row: Row, arena: Arena, day: Baselines, week: Baselines) -> dict[str, str]:
-    """Text in a plain dict, because a template takes several times longer over filters and attributes."""
+def _line(row: Row, arena: Arena, url: str, day: Baselines, week: Baselines) -> Line:
     hint = promotion_hint(row) if row.rank else ranking_hint(arena.min_matches - row.career.matches)
     note, progress = row.note, row.progress
-    return {
-        "id": str(row.player_id),
-        "rank": str(row.rank or "–"),
-        "medal": MEDALS.get(row.rank or 0, ""),
-        "name": row.name,
-        "hint": "" if arena.is_finished else hint,
-        "note": translated(note) if note else "",
-        "progress": "" if progress is None else f"{progress:.2f}",
-        "form": form_pips(row.career),
-        "matches": str(row.career.matches),
-        "rating": hall.rating(row.rating),
-        "day": _movement(row, day),
-        "week": _movement(row, week),
-    }
+    return Line(
+        id=str(row.player_id),
+        url=url,
+        rank=str(row.rank or "–"),
+        medal=MEDALS.get(row.rank or 0, ""),
+        name=row.name,
+        progress="" if progress is None else f"{progress:.2f}",
+        note=translated(note) if note else "",
+        hint="" if arena.is_finished else hint,
+        form=form_pips(row.career),
+        matches=str(row.career.matches),
+        day=_movement(row, day),
+        week=_movement(row, week),
+        rating=hall.rating(row.rating),
+    )
 
 
 def _movement(row: Row, period: Baselines) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -22,7 +23,7 @@ from ratings.systems.leagues import FOREVER, TIERS
 
 ROWS = 50
 TABS = 5
-GAMES_IN_MENU = 60
+GAMES_IN_MENU = 40
 LATEST_MATCHES = 3
 LATEST_MOVES = 5
 
@@ -92,19 +93,24 @@ def _table(actor: Actor, arena: Arena, query: BoardQuery) -> tuple[dict[str, Any
 
 
 def _tabs(shown: Arena) -> tuple[str, int]:
-    """The main arena, what is running, and the games."""
+    """The main arena, what is running, then games; and the instant at which an arena starts or ends."""
     now = timezone.now()
-    arenas = Arena.objects.filter(community=shown.community_id)
-    games = arenas.filter(kind=Arena.Kind.GAME).order_by("game__name_key").values_list("slug", "name")
-    others = list(arenas.filter(game=None).exclude(ends_at__lt=now).order_by("id"))
-    running = [arena for arena in others if arena.spans(now)]
-    running.sort(key=lambda arena: (arena.kind != Arena.Kind.MAIN, arena.ends_at is None))
-    tabs = running[:TABS] if shown in running[:TABS] else [*running[: TABS - 1], shown]
-    context = {"community": shown.community, "shown": shown, "tabs": tabs, "games": games[:GAMES_IN_MENU]}
-    turns = [
-        to_instant(moment) for arena in others for moment in (arena.starts_at, arena.ends_at) if moment and moment > now
-    ]
-    return render_to_string("reading/board_tabs.html", context), min(turns, default=FOREVER)
+    current = list(shown.community.arenas.filter(game=None).exclude(ends_at__lt=now).order_by("id"))
+    current.sort(key=lambda arena: (arena.kind != Arena.Kind.MAIN, arena.ends_at is None))
+    games = shown.community.games.order_by("name_key").values_list("arena__slug", "name")[:GAMES_IN_MENU]
+    links = [(arena.slug, arena.title) for arena in current if arena.spans(now)] + list(games)
+    here = shown.slug, shown.title
+    tabs = links[:TABS] if here in links[:TABS] else [*links[: TABS - 1], here]
+    context = {
+        "community": shown.community,
+        "shown": shown.slug,
+        "tabs": tabs,
+        # A phone has room for one tab beside the main arena's.
+        "second": (here if here in tabs[1:] else tabs[1 % len(tabs)])[0],
+        "others": [link for link in links if link not in tabs],
+    }
+    turns = [moment for arena in current for moment in (arena.starts_at, arena.ends_at) if moment and moment > now]
+    return render_to_string("reading/board_tabs.html", context), min(map(to_instant, turns), default=FOREVER)
 
 
 def _latest(arena: Arena) -> str:
@@ -112,6 +118,6 @@ def _latest(arena: Arena) -> str:
         "community": arena.community,
         "arena": arena,
         "cards": latest_scorecards(arena, LATEST_MATCHES),
-        "moves": league_changes(arena).select_related("player")[:LATEST_MOVES],
+        "moves": league_changes(arena).annotate(name=F("player__name"))[:LATEST_MOVES],
     }
     return render_to_string("reading/board_latest.html", context)

@@ -9,10 +9,10 @@ from ratings.boards import read_board
 from ratings.pages.reading.board_sections import sections_of
 from ratings.pages.reading.scorecards import latest_scorecards
 
-ROWS = 22
+ROWS = 24
 PAGES = ("1", "2", "3", "4")
 SECONDS = 12
-LATEST_MATCHES = 4
+LATEST_MATCHES = 3
 
 
 @community_page()
