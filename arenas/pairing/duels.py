@@ -1,37 +1,39 @@
 """Pairing as a matching problem."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
 
 Edge = tuple[int, int, int]  # two players, and the cost of pairing them
 Pair = tuple[int, int]
 
-# A weighted matching takes cubic time on a full graph, so each player gets only their few cheapest edges.
-CHOICES = 6
+# A weighted matching takes cubic time on a full graph, so it chooses among the edges of this many greedy ones.
+GREEDY_MATCHINGS = 10
 
 
-def cheapest_pairs(edges: Iterable[Edge], always: Iterable[Edge] = ()) -> list[Pair]:
+def cheapest_pairs(edges: Sequence[Edge], always: Sequence[Edge] = ()) -> list[Pair]:
     """As many pairs as the edges allow, at a low cost. The edges in `always` are never pruned."""
-    everything = sorted([*edges, *(always := list(always))], key=lambda edge: edge[2])
-    players = {player for edge in everything for player in edge[:2]}
-    shortlist = _shortlist(everything) + always
-    pairs = _match(shortlist)
-    if len(left := players.difference(*pairs)) < 2:
-        return pairs
-    # Pruning may have cost a pair. Any largest matching of the whole graph is quick to find, and restores it.
-    largest = set(_match([(one, other, 0) for one, other, _ in everything]))
-    if len(largest) == len(pairs):
-        return pairs
-    shortlist += [edge for edge in everything if _pair(*edge[:2]) in largest]
-    return _match(shortlist + _shortlist([edge for edge in everything if not left.isdisjoint(edge[:2])]))
+    everything = [*edges, *always]
+    shortlist = [*_shortlist(edges), *always]
+    if len(_most_pairs(shortlist)) < len({player for edge in everything for player in edge[:2]}) // 2:
+        # Pruning may have cost a pair. The edges of any largest matching of the whole graph restore it.
+        largest = _most_pairs(everything)
+        shortlist += [edge for edge in everything if _pair(*edge[:2]) in largest]
+    return _match(shortlist)
 
 
-def _shortlist(by_cost: list[Edge]) -> list[Edge]:
-    taken: Counter[int] = Counter()
+def _most_pairs(edges: list[Edge]) -> set[Pair]:
+    """With no costs to weigh, this is quick even on a full graph."""
+    return set(_match([(one, other, 0) for one, other, _ in edges]))
+
+
+def _shortlist(edges: Sequence[Edge]) -> list[Edge]:
+    """Cheapest first, an edge joins a greedy matching in which both its players are still free."""
+    free: dict[int, set[int]] = defaultdict(lambda: set(range(GREEDY_MATCHINGS)))
     shortlist = []
-    for edge in by_cost:
-        if taken[edge[0]] < CHOICES or taken[edge[1]] < CHOICES:
-            taken.update(edge[:2])
+    for edge in sorted(edges, key=lambda edge: edge[2]):
+        if shared := free[edge[0]] & free[edge[1]]:
+            free[edge[0]].remove(min(shared))
+            free[edge[1]].remove(min(shared))
             shortlist.append(edge)
     return shortlist
 

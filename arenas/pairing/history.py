@@ -58,7 +58,7 @@ class History:
 
     def next_for_byes(self, players: Sequence[int]) -> list[int]:
         """Those with the fewest byes first, and among them the last listed."""
-        return sorted(players[::-1], key=self.byes.__getitem__)
+        return sorted(players, key=lambda player: -self.byes[player])[::-1]
 
     def draw(self, players: Sequence[int], tables: Iterable[Group]) -> Draw:
         """Tables in the order of their best player, then a bye for everyone else.

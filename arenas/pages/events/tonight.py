@@ -1,4 +1,4 @@
-"""Tonight's tables. A suggestion is kept in the page's address, so that recording one table does not reseat the rest."""
+"""Tonight's tables. A suggestion is kept in the page's address, so recording one table does not reseat the rest."""
 
 from typing import Any
 
