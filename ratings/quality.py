@@ -21,7 +21,7 @@ from ratings.history import TooLongError, read_history, without_cycle_collection
 from ratings.models import Job
 
 EVALUATE = "ratings.quality.evaluate_in_background"
-SEATS_MEASURED_AT_ONCE = 1500
+SEATS_MEASURED_AT_ONCE = 1000
 
 VERDICTS = {
     "good": gettext_lazy("The ratings predict results clearly better than chance."),

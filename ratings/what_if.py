@@ -35,7 +35,7 @@ class Effect(NamedTuple):
 
 
 def present_moment(definition: Definition) -> int:
-    """Whose rules an arena goes by: now, or its end."""
+    """Now, or the arena's end if that has passed."""
     return min(to_instant(timezone.now()), definition.scope.ends)
 
 

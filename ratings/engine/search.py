@@ -61,7 +61,7 @@ class Trial:
         """A change of system upsets a community, so the arena's own is kept unless another is clearly better."""
         own = self.own
         starts = [own, *(kind() for kind in SYSTEMS.values() if kind.worth_trying and kind.key != own.key)]
-        finalists = []
+        finalists: list[System] = []
         for system in starts:
             names = list(system.worth_trying) * ROUNDS
             for done, name in enumerate(names, 1):

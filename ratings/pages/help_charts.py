@@ -37,7 +37,7 @@ class ChartForm(forms.Form):
     def slider(
         self, name: str, label: str, usual: float, lowest: float, highest: float, *, whole: bool = False
     ) -> None:
-        kind = forms.IntegerField if whole else forms.FloatField
+        kind: Any = forms.IntegerField if whole else forms.FloatField
         widget = forms.NumberInput({"type": "range", "step": 1 if usual == int(usual) else "any"})
         self.fields[name] = kind(
             label=label, min_value=min(lowest, usual), max_value=max(highest, usual), widget=widget
