@@ -87,7 +87,8 @@ def _detach_account(actor: Actor, user_id: int) -> None:
     for membership in community.memberships.filter(user=user_id).exclude(role=Role.OWNER):
         remove_member(actor, membership)
     community.matches.filter(recorded_by=user_id).update(recorded_by=None)
-    community.audit_entries.filter(user=user_id).update(user=None)
+    for rows in community.audit_entries, community.imports:
+        rows.filter(user=user_id).update(user=None)
     for model in Adjustment, RuleVersion:
         model.objects.filter(arena__community=community, author=user_id).update(author=None)
     for side in "before", "after":

@@ -1,6 +1,7 @@
 """Invitations and read-only links, each with its QR code."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
@@ -88,4 +89,5 @@ def revoke_share_link(request: HttpRequest, actor: Actor, pk: int) -> HttpRespon
 def _scannable(request: HttpRequest, path: str) -> dict[str, Any]:
     url = full_url(path, request)
     # Dark on white in both themes: many cameras cannot read an inverted code.
-    return {"url": url, "qr_code": segno.make_qr(url).svg_data_uri(light="white", omitsize=True)}
+    qr_code = segno.make_qr(url).svg_data_uri(light="white", omitsize=True)
+    return {"url": url, "qr_code": qr_code, "is_local": urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")}

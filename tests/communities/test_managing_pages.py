@@ -43,6 +43,12 @@ def test_an_invitation_is_shown_at_the_sites_public_address_with_a_qr_code(clien
     assert 'src="data:image/svg+xml' in shown.text
 
 
+def test_a_link_that_no_phone_can_open_says_so(client, owner, operator):
+    url = f"/c/club/manage/invitations/{create_invitation(operator).pk}/"
+    assert "only on this computer" in client.get(url, headers={"Host": "localhost"}).text
+    assert "only on this computer" not in client.get(url).text
+
+
 def test_merging_asks_first_and_warns_of_matches_between_the_two(client, owner, club):
     club.play("Rob", "Robert")
     url = f"/c/club/players/{club.player('Rob').pk}/merge/?choice={club.player('Robert').pk}"
