@@ -8,4 +8,5 @@ class ArenasConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("arenas.signals")
+        import_module("arenas.importing.signals")
         import_module("arenas.tournaments.linking")

@@ -96,10 +96,10 @@ def _labels(community_id: int) -> dict[int | None, str]:
     taken = {reference.strip() for _, reference in references}
     labels: dict[int | None, str] = {}
     used = {""}
-    for match_id, reference in references:
+    for number, (match_id, reference) in enumerate(references, 1):
         label = reference.strip()
         if label in used:
-            label = f"{label[:150] or 'match'}-{match_id}"
+            label = f"{label[:150] or 'match'}-{number}"
             while label in taken:
                 label += "x"
             taken.add(label)

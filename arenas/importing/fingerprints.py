@@ -1,5 +1,6 @@
 """Recognising a match that a file has brought before, whatever has become of it on the site since."""
 
+import re
 from collections import defaultdict
 from hashlib import blake2b
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from communities.names import name_key
 
 class Print(NamedTuple):
     key: int
+    source: str
     match_id: int | None = None
     version: int | None = None
     revised: str = ""
@@ -32,18 +34,18 @@ class Fingerprints:
     def begin_file(self) -> None:
         self._met = {}
 
-    def take(self, record: Record) -> Print:
+    def take(self, record: Record, source: str) -> Print:
         key = self._key
         seats = [
             f"{outside_id or key[name]}\t{key[team]}\t{score}\t{place}"
             for name, team, score, place, outside_id in record.entries
         ]
         seats.sort()
-        flags = record.forfeit, record.friendly
+        flags = record.forfeit, record.friendly, record.outside_id and record.low_wins
         content = _digest(f"{record.when}\n{key[record.game]}\n{record.reference}\n{flags}\n" + "\n".join(seats))
         if record.outside_id:
-            return Print(_digest(record.outside_id), None, content, record.revised[:32])
-        return Print(content)
+            return Print(_digest(record.outside_id), source, None, content, re.sub(r"[^0-9]", "", record.revised)[:32])
+        return Print(content, source)
 
     def earlier(self, new: Print) -> Print | None:
         """Equal rows of one file are different matches: the second is known only if two were imported."""
@@ -56,8 +58,9 @@ class Fingerprints:
     def add(self, new: Print) -> None:
         self._known[new.key].append(new)
 
-    def sheet_match_ids(self) -> set[int | None]:
-        return {each.match_id for prints in self._known.values() for each in prints if each.version is None}
+    def sources(self) -> dict[int | None, str]:
+        """By match."""
+        return {each.match_id: each.source for prints in self._known.values() for each in prints}
 
 
 def _digest(text: str) -> int:

@@ -1,7 +1,7 @@
 """Finding a file's matches among those that reached the site another way."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from itertools import groupby
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arenas.drafts import MatchDraft
 from arenas.importing.rosters import Games
 from arenas.models.imports import Import
+from arenas.readers.records import SHEET
 from arenas.sheets import surviving_game_ids
 from communities.database import fetch, stored_time
 from communities.models import Community
@@ -28,7 +29,7 @@ class Sighting(NamedTuple):
     at: datetime
     game_id: int
     seats: Sequence[tuple]
-    is_from_sheet: bool
+    source: str  # empty if it was recorded on the site
 
 
 class Lookalikes:
@@ -40,7 +41,8 @@ class Lookalikes:
         tables = {self._table(each) for each in new}
         exact, alike = defaultdict(list), defaultdict(list)
         for each in recorded:
-            if (table := self._table(each)) in tables:
+            is_told_apart_by_id = each.source == new[0].source != SHEET
+            if not is_told_apart_by_id and (table := self._table(each)) in tables:
                 sides, winners = self._result(each)
                 exact[table, each.at, sides, _scores(each)].append(each.match)
                 alike[table, winners].append(each)
@@ -77,7 +79,7 @@ class Lookalikes:
     def _could_be_one(self, one: Sighting, other: Sighting) -> bool:
         if _scores(one) and _scores(other) and _scores(one) != _scores(other):
             return False
-        are_sheets = one.is_from_sheet and other.is_from_sheet
+        are_sheets = one.source == other.source == SHEET
         if are_sheets and self._result(one) != self._result(other):
             return False
         if time.min in (one.at.astimezone(self._zone).time(), other.at.astimezone(self._zone).time()):
@@ -86,7 +88,7 @@ class Lookalikes:
 
 
 def recorded_between(
-    community: Community, first: datetime, last: datetime, sheet_match_ids: Collection[int | None]
+    community: Community, first: datetime, last: datetime, sources: Mapping[int | None, str]
 ) -> Iterator[Sighting]:
     """The matches of those days, as they are now and as they were before any correction or deletion."""
     days = timedelta(days=2)
@@ -99,11 +101,11 @@ def recorded_between(
     )
     for (match_id, at, game_id), seats in groupby(_drained(rows), lambda row: row[:3]):
         moment = at if at.tzinfo else at.replace(tzinfo=UTC)
-        yield Sighting(match_id, moment, game_id, [row[3:] for row in seats], match_id in sheet_match_ids)
-    yield from _former_versions(community, sheet_match_ids)
+        yield Sighting(match_id, moment, game_id, [row[3:] for row in seats], sources.get(match_id, ""))
+    yield from _former_versions(community, sources)
 
 
-def _former_versions(community: Community, sheet_match_ids: Collection[int | None]) -> Iterator[Sighting]:
+def _former_versions(community: Community, sources: Mapping[int | None, str]) -> Iterator[Sighting]:
     entries = community.audit_entries.filter(subject="match", verb__in=["changed", "deleted"], before__isnull=False)
     # What an undone import brought is gone without trace.
     for created in community.imports.filter(state=Import.State.UNDONE).values_list("created", flat=True):
@@ -117,7 +119,7 @@ def _former_versions(community: Community, sheet_match_ids: Collection[int | Non
     for match_id, draft in drafts:
         seats = [(players.get(seat[0] or 0, seat[0]), *seat[1:]) for seat in draft.seats]
         game_id = games.get(draft.game_id, draft.game_id)
-        yield Sighting(match_id, draft.played_at, game_id, seats, match_id in sheet_match_ids)
+        yield Sighting(match_id, draft.played_at, game_id, seats, sources.get(match_id, ""))
 
 
 def _drained(rows: list[tuple]) -> Iterator[tuple]:

@@ -1,5 +1,8 @@
 """Checking the options of an import, whether they come from the command, the site or the API."""
 
+import json
+import re
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -9,8 +12,13 @@ from arenas.readers.records import Options, UnreadableError
 from communities.models.community import validate_timezone
 from communities.names import clean_name
 
+LONGEST_OPTIONS = 500_000  # characters
+
 
 def check_options(options: Options) -> None:
+    stored = json.dumps(vars(options), ensure_ascii=False)
+    if len(stored) > LONGEST_OPTIONS or re.search(r"\\u0000|[\ud800-\udfff]", stored):
+        raise ValidationError({"options": _("The options are too long, or contain control characters.")})
     if options.game:
         clean_name(options.game, "game")
     for field in "same_players", "same_games":

@@ -87,6 +87,7 @@ class Planner:
         self.zone = ZoneInfo(plan.options.timezone or community.timezone)
         self.prints = Fingerprints(community)
         self.unprinted = 0  # where the additions begin that later files do not know of yet
+        self.positions: dict[int, int] = {}  # of those additions, by key
         self.names = {
             id(reading): {entry.name for record in reading.records for entry in record.entries}
             for reading in plan.readings
@@ -96,14 +97,21 @@ class Planner:
 
     def take(self, reading: Reading) -> None:
         plan = self.plan
-        for each in plan.additions[self.unprinted :]:
+        for position, each in enumerate(plan.additions[self.unprinted :], self.unprinted):
             self.prints.add(each.print)
+            self.positions[each.print.key] = position
         self.unprinted = len(plan.additions)
         self._begin(reading)
         records, fresh, claimed = _newest_first(reading.records, self.zone), [], set()
+        identified: set[int] = set()
         while records:
             record = records.pop()
-            new = self.prints.take(record)
+            new = self.prints.take(record, reading.source)
+            if new.version is not None and new.key in identified:
+                reading.left_out.append(Problem(_("Another match in the file has the same id."), record.lines[0]))
+                continue
+            if new.version is not None:
+                identified.add(new.key)
             if earlier := self.prints.earlier(new):
                 claimed.add(earlier.match_id or earlier.key)
                 self._meet_again(record, new, earlier)
@@ -128,7 +136,9 @@ class Planner:
             low_wins = chosen.get(
                 key, stated.get(key) if options.low_wins is None or key in stated else options.low_wins
             )
-            return self.plan.games.named(name, bool(low_wins)), low_wins
+            return self.plan.games.named(
+                name, name in reading.likely_low_wins if low_wins is None else low_wins
+            ), low_wins
 
         self.game = Memo(game)
         self.teams = {}
@@ -144,6 +154,10 @@ class Planner:
         """A source that identifies its matches may update them, but never over what was done on the site."""
         if new.version == earlier.version or new.revised < earlier.revised:
             self.plan.known += 1
+        elif new.key in self.positions:
+            if draft := self._draft(record):
+                self.plan.additions[self.positions[new.key]] = Planned(draft, new, record.lines[0])
+                self.prints.add(new)
         elif earlier.corrected or not Match.objects.filter(id=earlier.match_id or 0).exists():
             self.plan.known += 1
             self.reading.note(_("The file has another version of a match, but the site's is kept."), record.lines[0])
@@ -205,7 +219,7 @@ class Planner:
             _sighting(each, number) for number, each in enumerate(self.plan.additions) if each.print.key not in claimed
         )
         if self.community.pk:
-            stored = recorded_between(self.community, min(moments), max(moments), self.prints.sheet_match_ids())
+            stored = recorded_between(self.community, min(moments), max(moments), self.prints.sources())
             recorded = chain(recorded, (each for each in stored if each.match not in claimed))
         found = Lookalikes(self.plan.games, self.zone).among(list(map(_sighting, fresh, range(len(fresh)))), recorded)
         message = _("It looks like a match that is, or was, recorded here.")
@@ -245,4 +259,4 @@ def _newest_first(records: list[Record], zone: tzinfo) -> list[Record]:
 
 def _sighting(planned: Planned, number: int) -> Sighting:
     draft = planned.draft
-    return Sighting(-number, draft.played_at, draft.game_id, draft.seats, planned.print.version is None)
+    return Sighting(-number, draft.played_at, draft.game_id, draft.seats, planned.print.source)

@@ -22,7 +22,7 @@ MATCH_COLUMNS = (
     "community_id", "game_id", "played_at", "reference", "forfeit", "friendly", "tournament_id", "recorded_at",
     "recorded_by_id",
 )  # fmt: skip
-PRINT_COLUMNS = ("batch_id", "key", "match_id", "version", "revised", "corrected")
+PRINT_COLUMNS = ("batch_id", "key", "source", "match_id", "version", "revised", "corrected")
 BATCH = 20_000
 
 
@@ -79,7 +79,9 @@ def _add(additions: list[Planned], batch: Import, players: dict, games: dict[int
         for player, team, score, place in each.draft.seats
     ]
     insert_rows(Result, RESULT_COLUMNS, seats)
-    prints = [(batch.pk, new.key, match_id, new.version, new.revised, False) for match_id, (_, new, _) in pairs]
+    prints = [
+        (batch.pk, new.key, new.source, match_id, new.version, new.revised, False) for match_id, (_, new, _) in pairs
+    ]
     insert_rows(Fingerprint, PRINT_COLUMNS, prints)
     batch.created["matches"] = [batch.created.get("matches", ids)[0], ids[-1]]
 
@@ -89,7 +91,7 @@ def _update(update: Planned, batch: Import, players: dict, games: dict[int, int]
     before, draft = MatchDraft.of(match), update.draft
     seats = [seat._replace(player_id=players[seat.player_id]) for seat in draft.seats]
     rewrite_match(
-        match, MatchDraft(games[draft.game_id], draft.played_at, seats, draft.reference, False, draft.friendly)
+        match, MatchDraft(games[draft.game_id], draft.played_at, seats, draft.reference, draft.forfeit, draft.friendly)
     )
     Fingerprint.objects.create(batch=batch, replaced=before.as_json(), **update.print._asdict())
     return before

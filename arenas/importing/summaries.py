@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from arenas.archives.reading import Archive
 from arenas.drafts import MatchDraft
 from arenas.importing.planning import Plan
 from arenas.importing.similar import likely_duplicates
@@ -51,26 +52,52 @@ def summarise(plan: Plan) -> Summary:
             {"name": name, "like": likely.get(name, "")}
             for name in sorted(players, key=lambda name: name not in likely)[:MOST_NAMES]
         ],
+        "restores": {},
         "first_matches": [_match(draft, plan) for draft in first],
         "remarks": [remark for topic, problems in remarks.items() for remark in _grouped(topic, problems)],
+    }
+
+
+def summarise_archive(archive: Archive, plan: Plan) -> Summary:
+    """What replaces the figures of an empty plan when an archive is restored whole."""
+    rows, seats = archive.rows, archive.seats()
+    played = Counter(match["game"] for match in rows["matches"])
+    rated = sum(isinstance(judge(seats[each["id"]], friendly=each["friendly"]), Outcome) for each in rows["matches"])
+    players = [player["name"] for player in rows["players"] if not plan.players.find(player["name"])]
+    counts = {"added": played.total(), "rated": rated, "unrated": played.total() - rated}
+    counts |= {"new_players": len(players), "new_games": len(rows["games"])}
+    return {
+        "counts": summarise(plan)["counts"] | counts,
+        "games": [
+            {
+                "name": game["name"],
+                "low_wins": game["low_wins"],
+                "is_new": True,
+                "matches": played[game["id"]],
+                "like": "",
+            }
+            for game in rows["games"]
+        ],
+        "new_players": [{"name": name, "like": ""} for name in players[:MOST_NAMES]],
+        "restores": {name: len(rows[name]) for name in ("arenas", "rule_versions", "adjustments", "tournaments")},
     }
 
 
 def _error(reading: Reading, problem: Problem) -> dict[str, Any]:
     is_row = problem is not reading.refusal
     return {
-        "file": _printable(reading.title),
+        "file": printable(reading.title),
         "line": problem.line,
         "column": _short(problem.column),
         "value": _short(problem.value),
         "where": _where(reading, problem),
-        "message": _printable(problem.message),
+        "message": printable(problem.message),
         "option": problem.option or ("skip_bad_rows" if is_row else ""),
     }
 
 
 def _where(reading: Reading, problem: Problem) -> str:
-    parts = [_printable(reading.title)]
+    parts = [printable(reading.title)]
     if problem.line:
         parts.append(
             (_("play %(number)d") if reading.counts_plays else _("line %(number)d")) % {"number": problem.line}
@@ -89,7 +116,7 @@ def _grouped(topic: str, problems: Iterable[tuple[Reading, Problem]]) -> list[di
     return [
         {
             "topic": topic,
-            "message": _printable(message),
+            "message": printable(message),
             "option": option,
             "count": len(cases),
             "places": [_where(*case) for case in cases[:MOST_PLACES]],
@@ -100,15 +127,16 @@ def _grouped(topic: str, problems: Iterable[tuple[Reading, Problem]]) -> list[di
 
 def _file(reading: Reading) -> dict[str, Any]:
     return {
-        "name": _printable(reading.file),
-        "tab": _printable(reading.tab),
+        "name": printable(reading.file),
+        "tab": printable(reading.tab),
         "kind": reading.kind,
         "encoding": reading.encoding,
         "layout": reading.layout,
         "is_used": reading.is_used,
         "columns": [
             {
-                "header": _printable(column.header[:200]),
+                "number": column.number,
+                "header": printable(column.header[:200]),
                 "role": column.role,
                 "samples": list(map(_short, column.samples)),
             }
@@ -150,9 +178,9 @@ def _match(draft: MatchDraft, plan: Plan) -> dict[str, Any]:
 
 
 def _short(text: str) -> str:
-    return _printable(text[:VALUE_LENGTH]) + ("…" if len(text) > VALUE_LENGTH else "")
+    return printable(text[:VALUE_LENGTH]) + ("…" if len(text) > VALUE_LENGTH else "")
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A file's text goes to terminals, and into JSON columns that take no NUL."""
     return "".join(each if each.isprintable() else " " if each.isspace() else "\ufffd" for each in text)

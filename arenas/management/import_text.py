@@ -45,6 +45,8 @@ def report_text(summary: Summary, community: str, *, is_dry_run: bool) -> str:
     for name, label in ("updated", "Updated"), ("known", "Imported before"), ("lookalikes", "Look already recorded"):
         if counts[name]:
             lines.append(f"{label}: {_count(counts[name], 'match', 'matches')}.")
+    if restores := summary["restores"]:
+        lines.append(f"From the archive: {', '.join(f'{name} {n}'.replace('_', ' ') for name, n in restores.items())}.")
     games = [game for game in summary["games"] if game["is_new"]]
     for kind, named in ("player", summary["new_players"]), ("game", games):
         if total := counts[f"new_{kind}s"]:

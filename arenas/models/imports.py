@@ -56,11 +56,12 @@ class Fingerprint(models.Model):
 
     batch = models.ForeignKey(Import, models.CASCADE, related_name="fingerprints")
     key = models.BigIntegerField()
+    source = models.CharField(max_length=32)
     match = models.ForeignKey(
         Match, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
     )
     # The rest is for sources that identify their matches, and so can update them.
-    version = models.BigIntegerField(null=True)
+    version = models.BigIntegerField(null=True, blank=True)
     revised = models.CharField(max_length=32, blank=True)
     corrected = models.BooleanField(default=False, help_text="Changed on the site since, so no file may update it.")
     replaced = models.JSONField(null=True, help_text="The match before this import updated it.")

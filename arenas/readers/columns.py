@@ -73,7 +73,7 @@ class Columns:
 
     def described(self) -> list[Column]:
         return [
-            Column(self.title(index), role or IGNORE, list(dict.fromkeys(self._sample(index)))[:3])
+            Column(index + 1, self.title(index), role or IGNORE, list(dict.fromkeys(self._sample(index)))[:3])
             for index, role in enumerate(self.roles)
             if self.headers[index] or self._sample(index)
         ]

@@ -30,7 +30,8 @@ FIGURES = re.compile(r"(?<![\d?])(\d\d?) ?([-./ ]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!
 def parse_date(text: str, order: str = "dmy") -> datetime | None:
     """None for a missing date. A partial one is the start of its known part."""
     try:
-        return datetime.fromisoformat(text) if ISO.fullmatch(text) else _parse(name_key(text), order)
+        is_whole = ISO.fullmatch(text) and "-00" not in text[:10]
+        return datetime.fromisoformat(text) if is_whole else _parse(name_key(text), order)
     except (ValueError, OverflowError):
         raise UnreadableError(_("This is not a date. Write it like 2026-03-01.")) from None
 

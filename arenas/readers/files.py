@@ -1,15 +1,22 @@
 """From a file's bytes to its readings. What a file is, is told by its content and not by its name."""
 
+import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import chardet
 from django.utils.translation import gettext as _
 
+from arenas.archives.reading import read_archive
+from arenas.archives.sections import FORMAT
 from arenas.readers import columns
+from arenas.readers.bgg import read_bgg
+from arenas.readers.bgstats import read_bgstats
 from arenas.readers.match_rows import PlayerColumns, Sides, WinnerLoser
+from arenas.readers.pgn import FIRST_TAG, read_pgn
 from arenas.readers.player_rows import PlayerRows
-from arenas.readers.records import MOST_BYTES, Options, Reading, UnreadableError, too_large
+from arenas.readers.records import MOST_ARCHIVE_BYTES, MOST_BYTES, Options, Reading, UnreadableError, too_large
 from arenas.readers.sheets import Sheet
 from arenas.readers.tables import Table, read_table
 from arenas.readers.workbooks import Workbook
@@ -28,13 +35,41 @@ def read_file(name: str, content: bytes, options: Options) -> list[Reading]:
     """One reading, or one for each tab of a workbook. What stops a reading is in its `refusal`."""
     reading = Reading(name)
     with _noting_refusal(reading):
-        if len(content) > MOST_BYTES:
+        if len(content) > size_limit(content):
             raise too_large()
         if content.startswith(WORKBOOK_SIGNATURES):
             return _read_workbook(name, Workbook(content), options)
-        text = _decode(content, options, reading)
-        _read_sheet(read_table(text, options), options, reading)
+        _read_text(_decode(content, options, reading), options, reading)
     return [reading]
+
+
+def size_limit(start: bytes) -> int:
+    return MOST_ARCHIVE_BYTES if FORMAT.encode() in start[:100] else MOST_BYTES
+
+
+def _read_text(text: str, options: Options, reading: Reading) -> None:
+    start = text[:10_000].lstrip()
+    if re.match(r'\{\s*("|\}|/|$)|\[\s*[{\]]', start):
+        _read_json(text, options, reading)
+    elif re.match(r"<[?!a-z]", start) or "<plays " in start:
+        read_bgg(text, options, reading)
+    elif FIRST_TAG.search(start.replace("\r", "\n")):
+        read_pgn(text, options, reading)
+    else:
+        _read_sheet(read_table(text, options), options, reading)
+
+
+def _read_json(text: str, options: Options, reading: Reading) -> None:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(_("The JSON is damaged."), getattr(error, "lineno", 0), value=str(error)) from None
+    if isinstance(document, dict) and document.get("format") == FORMAT:
+        reading.kind, reading.counts_plays, reading.archive = "archive", True, read_archive(document)
+    elif isinstance(document, dict) and "plays" in document:
+        read_bgstats(document, options, reading)
+    else:
+        raise UnreadableError(_("This JSON is neither an export from BG Stats nor an archive."))
 
 
 @contextmanager
@@ -47,7 +82,9 @@ def _noting_refusal(reading: Reading) -> Iterator[None]:
 
 def _decode(content: bytes, options: Options, reading: Reading) -> str:
     reading.encoding = (
-        options.encoding or chardet.detect(content, max_bytes=MOST_BYTES, prefer_superset=True)["encoding"] or ""
+        options.encoding
+        or chardet.detect(content, max_bytes=MOST_ARCHIVE_BYTES, prefer_superset=True)["encoding"]
+        or ""
     )
     try:
         return content.decode(reading.encoding).removeprefix("\ufeff")

@@ -10,9 +10,11 @@ from django.utils.translation import gettext as _
 from communities.names import name_key
 
 MOST_BYTES = 100_000_000  # of a file, after unpacking
+MOST_ARCHIVE_BYTES = 500_000_000  # a community that has outgrown that must still be able to move
 MOST_MATCHES = 250_000
 MOST_PROBLEMS = 10_000  # past these, the file is not what it was taken for
 
+SHEET = "sheet"
 ANONYMOUS_NAMES = {
     *("anonymous", "anonymous player", "anon", "nn", "n.n.", "n. n.", "n.n", "unknown", "unknown player", "guest"),
     *("?", "??", "???", "anonym", "anonymer spieler", "joueur anonyme", "jugador anónimo", "giocatore anonimo"),
@@ -84,6 +86,7 @@ class UnreadableError(Exception):
 
 
 class Column(NamedTuple):
+    number: int
     header: str
     role: str
     samples: list[str]
@@ -95,6 +98,7 @@ class Reading:
 
     file: str
     kind: str = "sheet"
+    source: str = SHEET  # two matches with different ids from one source are two matches
     tab: str = ""
     encoding: str = ""
     layout: str = ""
@@ -104,6 +108,8 @@ class Reading:
     columns: list[Column] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
     low_wins: dict[str, bool] = field(default_factory=dict)  # by game
+    likely_low_wins: set[str] = field(default_factory=set)  # counts only for a game that is new
+    archive: Any = None
     refusal: Problem | None = None
     problems: list[Problem] = field(default_factory=list)  # each costs one match, and may be skipped
     left_out: list[Problem] = field(default_factory=list)

@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from arenas.archives.writing import write_archive
 from arenas.slugs import MAIN_SLUG
 from arenas.spreadsheets import csv_chunks, write_xlsx
 from communities.permissions import Actor
 from config.commands import SiteCommand
-from ratings.boards import read_board
-from ratings.exports import board_rows, ledger_rows, match_rows
+from ratings.downloads import NEEDS, SHEET_TYPES, rows_of
 from ratings.settling import is_settling, settle
 
 
@@ -17,20 +17,20 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("community")
-        parser.add_argument("what", choices=["matches", "ledger", "board", "archive"])
+        parser.add_argument("what", choices=NEEDS)
         parser.add_argument("--arena", metavar="SLUG", default=MAIN_SLUG)
-        parser.add_argument("--format", choices=["csv", "xlsx"], default="csv", help="an archive is always JSON")
+        parser.add_argument("--format", choices=SHEET_TYPES, default="csv", help="an archive is always JSON")
 
     def handle(self, community: str, what: str, arena: str, format: str, **_: Any) -> None:
         actor = Actor.operator(self.community(community))
         chosen = self.arena(actor.community, arena)
+        if what == "archive":
+            self.stdout.ending = ""
+            write_archive(actor, self.stdout)
+            return
         if is_settling(actor.community.pk):
             settle(actor.community.pk)
-        rows = {
-            "matches": lambda: match_rows(actor, chosen),
-            "ledger": lambda: ledger_rows(actor, chosen),
-            "board": lambda: board_rows(read_board(chosen)),
-        }[what]()
+        rows = rows_of(actor, what, chosen)
         if format == "csv":
             for chunk in csv_chunks(rows):
                 self.stdout.write(chunk, ending="")

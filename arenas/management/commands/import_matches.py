@@ -4,19 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
-from django.db import transaction
 
 from arenas.management.import_text import errors_text, report_text
-from arenas.readers.records import MOST_BYTES, Options
-from communities.founding import found_community
+from arenas.readers.files import size_limit
+from arenas.readers.records import Options
 from communities.models import Community
 from communities.permissions import Actor
-from communities.writing import writing
 from config.commands import SiteCommand
-from ratings import jobs
 from ratings.imports import File, Importer
-from ratings.settling import settle
-from ratings.staleness import Staleness
 
 
 def pair(text: str) -> tuple[str, str]:
@@ -71,28 +66,10 @@ class Command(SiteCommand):
         with self.progress("Importing") as report:
             importer = Importer(Actor.operator(target), list(map(_read, files)), options, report)
             if not (given["dry_run"] or importer.summary["errors"]):
-                self._commit(importer, target, report)
+                importer.commit()
         if importer.summary["errors"]:
             raise CommandError(errors_text(importer.summary))
         self.stdout.write(report_text(importer.summary, target.slug, is_dry_run=given["dry_run"]))
-
-    def _commit(self, importer: Importer, community: Community, report: jobs.Report) -> None:
-        with transaction.atomic():
-            if not community.pk:
-                community = found_community(
-                    None,
-                    community.name,
-                    slug=community.slug,
-                    timezone=community.timezone,
-                    is_public=community.is_public,
-                )
-                importer.actor = Actor.operator(community)
-            with writing(community.pk) as write:
-                importer.commit()
-                # Rated below: outside the transaction, and with progress.
-                write.finisher(Staleness).is_part_of_settling = True
-        report(0.8)
-        settle(community.pk, lambda done: report(0.8 + 0.2 * done))
 
 
 def _options(given: dict[str, Any]) -> Options:
@@ -106,4 +83,5 @@ def _options(given: dict[str, Any]) -> Options:
 
 def _read(path: Path) -> File:
     with path.open("rb") as file:
-        return path.name, file.read(MOST_BYTES + 1)
+        start = file.read(100)
+        return path.name, start + file.read(size_limit(start))

@@ -1,0 +1,1 @@
+"""A whole community as one JSON document, which imports elsewhere to identical boards."""

@@ -1,0 +1,31 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from arenas.slugs import MAIN_SLUG
+from communities.pages.access import community_page, page
+from communities.permissions import Actor
+from ratings import downloads
+
+
+@require_safe
+@community_page()
+def choose(request: HttpRequest, actor: Actor) -> HttpResponse:
+    arenas = sorted(actor.community.arenas.all(), key=lambda arena: (arena.slug != MAIN_SLUG, arena.name.casefold()))
+    return page(request, actor, "transfer/export.html", arenas=arenas)
+
+
+@require_safe
+@community_page()
+def download(request: HttpRequest, actor: Actor, what: str) -> HttpResponseBase:
+    if what not in downloads.NEEDS:
+        raise Http404
+    arena = actor.community.arenas.get(slug=slugify(request.GET.get("arena", MAIN_SLUG)))
+    try:
+        return downloads.download(actor, what, arena, request.GET.get("format", "csv"), for_excel=True)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect("export", actor.community.slug)

@@ -1,0 +1,108 @@
+"""BoardGameGeek's plays XML: one page, or several joined into one file."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml.ElementTree import iterparse
+from django.utils.translation import gettext as _
+
+from arenas.drafts import MOST_SEATS
+from arenas.readers.dates import default_date, parse_date
+from arenas.readers.logs import Logged, entries_of, sum_of
+from arenas.readers.numbers import parse_flag, parse_score
+from arenas.readers.records import Options, Problem, Reading, Record, UnreadableError, seat_name
+
+DECLARATION = re.compile(r"\ufeff?<\?xml[^>]{0,200}>")
+DEEPEST = 20
+
+
+def read_bgg(text: str, options: Options, reading: Reading) -> None:
+    reading.kind, reading.counts_plays = "BoardGameGeek", True
+    total, number, seen = None, 0, set()
+    for element in _elements(text):
+        if element.tag == "plays":
+            total = max(total or 0, _number(element, "total"))
+            # Two people who log one play give it two ids.
+            reading.source = reading.source or f"bgg:{_number(element, 'userid')}"
+        elif element.tag in ("div", "error") and total is None and not number:
+            message = " ".join("".join(element.itertext()).split())
+            raise UnreadableError(_("This is an error message from BoardGameGeek, not plays."), value=message)
+        elif element.tag == "play":
+            number += 1
+            play_id = _number(element, "id")
+            if not play_id or play_id not in seen:
+                seen.add(play_id or -number)
+                _read_play(element, play_id or number, options, reading)
+            element.clear()
+    if total is None:
+        raise UnreadableError(_("This XML is not a list of plays from BoardGameGeek."))
+    if len(seen) < total:
+        message = _("The log has %(total)d plays, and this file %(found)d. Each page of 100 is a file of its own.")
+        reading.note(message % {"total": total, "found": len(seen)})
+    _learn_directions(reading)
+
+
+def _elements(text: str) -> Iterator[Element]:
+    """Each element once it is complete. Entities and document types are refused."""
+    joined, depth = io.StringIO(f"<pages>{DECLARATION.sub('', text)}</pages>"), 0
+    try:
+        for event, element in iterparse(joined, ("start", "end"), forbid_dtd=True):
+            depth += 1 if event == "start" else -1
+            if depth > DEEPEST:
+                raise ValueError
+            if event == "end":
+                yield element
+    except (ParseError, ValueError) as error:
+        raise UnreadableError(_("The XML is damaged."), value=str(error)) from None
+
+
+def _read_play(play: Element, number: int, options: Options, reading: Reading) -> None:
+    players, item = play.findall("players/player")[: MOST_SEATS + 1], play.find("item")
+    if not players:
+        reading.left_out.append(Problem(_("It has no players."), number))
+        return
+    column, value = "date", play.get("date", "").strip()
+    try:
+        when = parse_date(value, "ymd") or default_date(options)
+        column = value = ""
+        entries = entries_of([_logged(player, options) for player in players])
+        is_unrated = parse_flag(play.get("incomplete", "")) or parse_flag(play.get("nowinstats", ""))
+    except UnreadableError as error:
+        reading.reject(error.problem._replace(line=number, column=column, value=value))
+        return
+    if len(entries) > 1 and all(entry.place == 1 for entry in entries):
+        reading.note(_("Everyone won, which is rated as a draw. If it was co-operative, mark it as friendly."), number)
+    game = (item is not None and item.get("name", "").strip()) or options.game
+    reference = str(_number(play, "id") or "")
+    outside_id = reference and f"bgg:{reference}"
+    reading.add(Record([number], when, game, entries, reference, friendly=is_unrated, outside_id=outside_id))
+
+
+def _logged(player: Element, options: Options) -> Logged:
+    name, user_id = player.get("name", "").strip() or player.get("username", "").strip(), _number(player, "userid")
+    typed = player.get("score", "")
+    score = sum_of(typed) if "+" in typed else None
+    # A score may be any words.
+    with suppress(UnreadableError):
+        score = parse_score(typed, options.decimal or ("" if "," in typed else "."))
+    return Logged(seat_name(name), f"bgg:{user_id}" if user_id else "", score, parse_flag(player.get("win", "")))
+
+
+def _number(element: Element, name: str) -> int:
+    text = element.get(name, "").strip()
+    return int(text) if re.fullmatch(r"[0-9]{1,18}", text) else 0
+
+
+def _learn_directions(reading: Reading) -> None:
+    """The log does not say which way a game's scores run, but its winners show it."""
+    votes: Counter[str] = Counter()
+    for record in reading.records:
+        winners = [entry.score for entry in record.entries if entry.place and entry.score is not None]
+        others = [entry.score for entry in record.entries if not entry.place and entry.score is not None]
+        if winners and others:
+            votes[record.game] += (max(winners) < min(others)) - 2 * (min(winners) > max(others))
+    reading.likely_low_wins = {game for game, lead in votes.items() if lead > 0}
