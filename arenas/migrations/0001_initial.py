@@ -63,7 +63,8 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('key', models.BigIntegerField()),
-                ('version', models.BigIntegerField(null=True)),
+                ('source', models.CharField(max_length=32)),
+                ('version', models.BigIntegerField(blank=True, null=True)),
                 ('revised', models.CharField(blank=True, max_length=32)),
                 ('corrected', models.BooleanField(default=False, help_text='Changed on the site since, so no file may update it.')),
                 ('replaced', models.JSONField(help_text='The match before this import updated it.', null=True)),
