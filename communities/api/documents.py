@@ -12,11 +12,11 @@ from communities.api.encoding import encoded
 
 @require_safe
 def openapi(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(_document(), content_type="application/json")
+    return HttpResponse(document(), content_type="application/json")
 
 
 @cache
-def _document() -> bytes:
+def document() -> bytes:
     """Made once: it takes a third of a second, and changes only with the code."""
     with translation.override("en"):
         return encoded(SchemaGenerator().get_schema(public=True))

@@ -6,6 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from arenas.audit_access import visible_entries
 from arenas.undo import UNDOABLE, undo
 from communities.api.fields import Id, Moment, timestamp
 from communities.api.paging import PageQuery, page_of, paged
@@ -35,13 +36,14 @@ class AuditQuery(PageQuery):
 
 
 class AuditLog(CommunityView):
-    needs = {"GET": Action.SCORE}
+    needs = {"GET": Action.RECORD}
 
     @operation("list_audit_entries", page_of(AuditEntrySerializer), query=AuditQuery)
     def get(self, request: Request) -> Response:
-        """Newest first."""
+        """Newest first. A member reads about the matches that they recorded, or about one that they name."""
         query = self.query(AuditQuery)
-        entries = self.community.audit_entries.select_related("user")
+        match_id = query.get("subject_id") if query.get("subject") == "match" else None
+        entries = visible_entries(self.actor, match_id).select_related("user")
         entries = entries.filter(**{name: query[name] for name in ("subject", "subject_id") if name in query})
         return Response(paged(request, entries, ["-id"], lambda page: list(map(_describe, page))))
 

@@ -7,6 +7,7 @@ from django.test import Client
 from communities.models import Role
 from communities.permissions import Actor
 from communities.tokens import create_bot_token, create_personal_token
+from tests.api.contract import assert_as_documented
 
 
 class Api:
@@ -28,7 +29,9 @@ class Api:
         """`body` may be text, to send what JSON cannot hold. `if_match=…` is the header If-Match."""
         url = path if path.startswith(("/", "http")) else self.base + path
         data = "" if body is None else body if isinstance(body, str | bytes) else json.dumps(body)
-        return self.client.generic(method, url, data, "application/json", headers=headers)
+        response = self.client.generic(method, url, data, "application/json", headers=headers)
+        assert_as_documented(method, response)
+        return response
 
     def get(self, path, **headers):
         return self.send("GET", path, **headers)

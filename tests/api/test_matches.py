@@ -218,4 +218,4 @@ def test_recording_takes_at_most_twenty_statements(api, scorer, club, players, h
     with CaptureQueriesContext(connection) as queries:
         answer(scorer.post("matches/", body, **headers), 201)
     # A test's savepoint and its release stand where BEGIN and COMMIT would.
-    assert len(queries) <= 20 + 2 * len(headers), "\n".join(query["sql"][:150] for query in queries)
+    assert len(queries) <= 20, "\n".join(query["sql"][:150] for query in queries)
