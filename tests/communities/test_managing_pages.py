@@ -83,7 +83,9 @@ def test_odd_queries_get_the_list(client, owner, club, query):
     assert client.get(f"/c/club/players/{club.player('A').pk}/merge/?{query}").status_code == 200
 
 
-@pytest.mark.parametrize("path", ["claim", *(f"manage/{x}" for x in ("members", "claims", "invitations", "links", "players"))])
+@pytest.mark.parametrize(
+    "path", ["claim", *(f"manage/{x}" for x in ("members", "claims", "invitations", "links", "players"))]
+)
 def test_lists_take_the_same_queries_however_long(client, owner, club, member_with, path):
     counts = []
     for numbers in range(1), range(1, 5):
