@@ -57,8 +57,8 @@ class History:
         return all(self.met[player].keys().isdisjoint(group) for player in group)
 
     def next_for_byes(self, players: Sequence[int]) -> list[int]:
-        """Those with the fewest byes first, and among them the last listed."""
-        return sorted(players, key=lambda player: -self.byes[player])[::-1]
+        """Those with the fewest byes first, and among them the last listed. Someone who just came wants to play."""
+        return sorted(players, key=lambda player: (-self.byes[player], bool(self.met[player])))[::-1]
 
     def draw(self, players: Sequence[int], tables: Iterable[Group]) -> Draw:
         """Tables in the order of their best player, then a bye for everyone else.

@@ -78,7 +78,7 @@ def _tables(field: list[int], scores: Mapping[int, int], history: History, size:
     sizes = table_sizes(len(field), size)
     resting = history.next_for_byes(field)[: len(field) - sum(sizes)]
     seated = [player for player in field if player not in resting]
-    if not history.met:
+    if not history.starts:
         return in_snake(seated, len(sizes))
     repeat = 4 * size * (max(scores.values()) + 1) ** 2  # more than any one swap can save in score gaps
 

@@ -58,7 +58,7 @@ def test_other_matches_fill_no_table(cup, sides, options):
 
 
 def test_a_match_recorded_before_the_pairing_does_not_count_for_it(cup_of):
-    cup = cup_of()
+    cup = cup_of(seed_by_rating=False)
     cup.play("A", "C")
     cup.pair()
     cup.play("B", "D")

@@ -47,6 +47,10 @@ def test_swiss_tables_open_with_the_seeds_apart_and_then_seat_equals_together():
     assert groups(second) == [(1, 2, 3), (4, 5, 6), (7, 8, 9)]
 
 
+def test_a_late_arrival_is_not_greeted_with_a_bye():
+    assert swiss.draw(range(1, 6), [[won(1, 3), won(2, 4)]], 2)[2] == (4,)
+
+
 def test_the_first_chair_goes_round():
     assert swiss.draw([1, 2], [[won(1, 2)]], 2) == {0: (2, 1)}
 

@@ -58,10 +58,10 @@ def test_there_may_be_nothing_to_pair(cup_of, names, format, reason):
 
 
 @pytest.mark.parametrize(
-    ("settings", "rounds"), [({"planned_rounds": 2}, 2), ({"format": "round_robin"}, 3), ({"format": "knockout"}, 2)]
+    ("details", "rounds"), [({"planned_rounds": 2}, 2), ({"format": "round_robin"}, 3), ({"format": "knockout"}, 2)]
 )
-def test_a_tournament_comes_to_its_end_with_a_winner(cup_of, settings, rounds):
-    cup = cup_of(**settings)
+def test_a_tournament_comes_to_its_end_with_a_winner(cup_of, details, rounds):
+    cup = cup_of(**details)
     for _ in range(rounds):
         assert winners(cup) == []
         cup.play_round()

@@ -63,7 +63,7 @@ def test_starting_level_leaves_other_systems_alone(cup_of, club):
 
 
 @pytest.mark.parametrize(
-    ("settings", "field"),
+    ("details", "field"),
     [
         ({"format": "ladder"}, "format"),
         ({"table_size": 7}, "table_size"),
@@ -73,9 +73,9 @@ def test_starting_level_leaves_other_systems_alone(cup_of, club):
         ({"ends_at": START - timedelta(days=1)}, "ends_at"),
     ],
 )
-def test_nonsense_is_refused_by_name(cup_of, settings, field):
+def test_nonsense_is_refused_by_name(cup_of, details, field):
     with pytest.raises(ValidationError) as refusal:
-        cup_of(**settings)
+        cup_of(**details)
     assert list(refusal.value.error_dict) == [field]
     assert not Tournament.objects.exists()
 

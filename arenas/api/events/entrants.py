@@ -57,7 +57,7 @@ class OneEntrant(CommunityView):
     def delete(self, request: Request, tournament: str, player: int) -> Response:
         """Someone who has been in a round keeps their results, as withdrawn. Anyone else is taken off the list."""
         found = tournament_at(self.community, tournament)
-        withdraw_player(self.actor, found, found.entrants.get(player=player).player_id)
+        withdraw_player(self.actor, found, self.community.players.get(id=player, entries__tournament=found).pk)
         return Response(status=204)
 
 

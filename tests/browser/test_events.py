@@ -1,0 +1,105 @@
+import re
+from collections import Counter
+
+import pytest
+from playwright.sync_api import expect
+
+from arenas.models import Match, Tournament
+from arenas.tournaments.progress import Progress
+from communities.models import Role
+from tests.browser.checks import assert_usable
+from tests.events.cup import Cup
+
+NAMES = ["Ada", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo", "Kit"]
+
+
+def tap_winners(page):
+    """At every open table, whoever is first in the alphabet wins. Returns the pairs."""
+    pairs = [sorted(table.locator("a.name").all_inner_texts()) for table in page.locator(".table:has(button)").all()]
+    for winner, _ in pairs:
+        page.get_by_role("button", name=re.compile(rf"^{winner}:\s*Won")).click()
+    expect(page.get_by_text("All results are in.")).to_be_visible(timeout=15_000)
+    return [tuple(pair) for pair in pairs]
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_an_11_player_swiss_with_a_dropout_is_played_to_its_end(browse, club, member_with):
+    club.game()
+    page = browse(member_with(Role.ADMIN))
+    page.goto("/c/club/tournaments/")
+    page.get_by_role("link", name="New tournament").click()
+    page.get_by_label("Name").fill("Winter Open")
+    page.get_by_label("Last day").fill("2999-01-01")
+    page.get_by_label("Game", exact=True).select_option(label="Azul")
+    page.get_by_label("Swiss:").check()
+    page.get_by_label("Number of rounds").fill("4")
+    assert_usable(page)
+    page.get_by_role("button", name="Open the tournament").click()
+    page.get_by_label("By name").fill("\n".join(NAMES))
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.get_by_role("heading", name="11 entrants")).to_be_visible()
+    assert_usable(page)
+
+    pairs, byes = [], []
+    for number in range(1, 5):
+        if number == 3:
+            page.get_by_role("link", name="Entrants").click()
+            page.get_by_role("row", name="Cy").get_by_role("button", name="Withdraw").click()
+            expect(page.get_by_role("row", name="Cy")).to_contain_text("withdrawn")
+            page.get_by_role("link", name="Standings").click()
+        page.get_by_role("button", name=f"Pair round {number}").click()
+        expect(page.get_by_role("heading", name=f"Round {number}")).to_be_visible()
+        if number == 1:
+            assert_usable(page)
+        resting, played = page.locator(".byes a").all_inner_texts(), tap_winners(page)
+        assert sorted([*resting, *sum(played, ())]) == [name for name in NAMES if number < 3 or name != "Cy"]
+        pairs += played
+        byes += resting
+
+    assert len(pairs) == len(set(pairs)) == Match.objects.count() == 20
+    assert len(set(byes)) == 2
+    expect(page.get_by_role("button", name="Pair round")).to_have_count(0)
+    page.get_by_role("link", name="Standings").click()
+    expect(page.get_by_text("Ada wins the tournament.")).to_be_visible()
+    points = Counter([winner for winner, _ in pairs] + byes)
+    rows = page.locator("#standings tbody tr").all()
+    shown = {row.locator("a").inner_text(): int(row.locator("b").inner_text()) for row in rows}
+    assert shown == {name: points[name] for name in NAMES}
+    assert_usable(page)
+    page.get_by_role("link", name="Finish").click()
+    page.get_by_role("button", name="Finish the tournament").click()
+    expect(page.get_by_text("Finished", exact=True)).to_be_visible()
+    assert Progress(Tournament.objects.get()).all_played
+
+
+@pytest.mark.parametrize("screen", ["desktop"])
+def test_the_projector_follows_the_rounds_and_the_bracket_is_usable(browse, club, member_with):
+    cup = Cup(club, "ABCDEF", format="knockout")
+    cup.play_round()
+    page = browse(member_with())
+    page.clock.install()
+    page.goto(f"{cup.url}projector/")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Quarter-finals")
+    cup.pair()
+    page.clock.run_for(5_000)
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Semi-finals")
+    assert_usable(page)
+    page.goto(cup.url)
+    assert_usable(page)
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_one_tap_leads_from_tonights_teams_to_the_filled_in_form(browse, club, member_with):
+    club.play("Ada", "Bo", "Cy", "Dee", "Eli")
+    page = browse(member_with(Role.SCORER))
+    page.goto("/c/club/tonight/")
+    for name in NAMES[:4]:
+        page.get_by_text(name, exact=True).click()
+    page.get_by_label("Players on a side").fill("2")
+    page.get_by_role("button", name="Suggest tables").click()
+    expect(page.locator(".chances li")).to_have_text([re.compile("Ada . Dee50%"), re.compile("Bo . Cy50%")])
+    assert_usable(page)
+    page.get_by_role("link", name="Record the result").click()
+    seats = page.locator("main form [name=player]")
+    expect(seats).to_have_count(4)
+    assert {int(seat.input_value()) for seat in seats.all()} == {club.player(name).pk for name in NAMES[:4]}
