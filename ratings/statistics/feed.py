@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
@@ -11,7 +12,7 @@ from ratings.engine.instants import to_instant
 from ratings.models import LedgerEntry
 from ratings.statistics.paging import Page, Position
 
-# Up to this many matches it is quicker to fetch a player's and sort them than to look for them among everyone's.
+# Up to this many matches, it is quicker to fetch them and sort them than to look for them among all the others.
 SORTABLE = 4000
 
 
@@ -33,14 +34,19 @@ def find_matches(
     is_few = reference is not None or tournament is not None
     for player_id in players:
         seats = Result.objects.filter(player=player_id).order_by().values("match")
-        if seats[SORTABLE : SORTABLE + 1]:
+        if _are_many(seats):
             conditions &= Q(Exists(seats.filter(match=OuterRef("pk"))))
         else:
             conditions &= Q(id__in=seats)
             is_few = True
     if arena:
-        conditions &= _rated_in(arena)
-        is_few |= arena.kind == Arena.Kind.TOURNAMENT
+        entries = LedgerEntry.objects.filter(arena=arena).values("match")
+        # Every other kind is found through its game or its dates.
+        if arena.kind in (Arena.Kind.CUSTOM, Arena.Kind.TOURNAMENT) and not _are_many(entries):
+            conditions &= Q(id__in=entries)
+            is_few = True
+        else:
+            conditions &= _rated_in(arena)
     # Adding 0 stops SQLite from walking all of a community's matches in order, just to spare itself sorting a few.
     matches = Match.objects.alias(held_by=F("community_id") + 0 if is_few else F("community_id"))
     return matches.filter(conditions, held_by=community.pk).order_by("-played_at", "-id")
@@ -54,6 +60,10 @@ def page_of_matches(matches: QuerySet[Match], cursor: str | None = None, limit: 
     if len(found) <= limit:
         return Page(found, None)
     return Page(found[:limit], str(Position(to_instant(found[limit - 1].played_at), found[limit - 1].pk)))
+
+
+def _are_many(rows: QuerySet[Any, Any]) -> bool:
+    return bool(rows[SORTABLE : SORTABLE + 1])
 
 
 def _rated_in(arena: Arena) -> Q:

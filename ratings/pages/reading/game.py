@@ -7,10 +7,11 @@ from arenas.models import Game
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings.boards import read_board, remembered
+from ratings.engine.instants import to_instant
 from ratings.pages.reading.board_sections import sections_of
 from ratings.pages.reading.scorecards import latest_scorecards
 from ratings.pages.reading.wording import rating_label
-from ratings.statistics.leaders import RECORD_MATCHES, RECORD_PLAYERS, best_scores, career_records
+from ratings.statistics.leaders import RECORD_MATCHES, RECORD_PLAYERS, best_scores, career_records, leaders
 from ratings.systems.leagues import FOREVER
 
 ROWS = 10
@@ -31,7 +32,7 @@ def game(request: HttpRequest, actor: Actor, game: str) -> HttpResponse:
         "reading/game.html",
         game=shown,
         arena=arena,
-        champions=[row for row in board.rows if row.rank == 1],
+        champions=leaders([arena.pk], to_instant(board.at)).get(arena.pk),
         sections=sections_of(board, arena)[0],
         label=rating_label(board.rules),
         me=str(actor.player_id),

@@ -153,5 +153,5 @@ class FeedQuery(PairQuery):
 
 def suggested_names(community: Community) -> list[str]:
     """Those who played most lately, for a name field to offer."""
-    standings = Standing.objects.filter(arena__community=community, arena__kind=Arena.Kind.MAIN)
+    standings = Standing.objects.filter(arena__community=community, arena__kind=Arena.Kind.MAIN, player__retired=False)
     return sorted(standings.order_by("-at").values_list("player__name", flat=True)[:NAMES_SUGGESTED], key=str.casefold)
