@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any
@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from arenas.drafts import MatchDraft, checked_draft
+from arenas.drafts import MatchDraft, checked_seats
 from arenas.games import create_game, game_named
 from arenas.matches import delete_match, record_match, require_may_change, update_match
 from arenas.models import Match
@@ -105,7 +105,7 @@ def _ask_if_overtaken(match: Match, version: str, confirmed: Collection[str], an
 def _ask_if_unfinished(sheet: Sheet, draft: MatchDraft, confirmed: Collection[str]) -> None:
     if sheet.cooperative or sheet.friendly or "unrated" in confirmed:
         return
-    verdict = judge(checked_draft(draft).seats)
+    verdict = judge(checked_seats(draft.seats))
     if verdict is Unrated.NO_RESULT:
         raise Question("unrated", _("No result is entered, so this match will not be rated."), _("Save it anyway"))
     if verdict is Unrated.SINGLE_SIDE:
@@ -114,6 +114,8 @@ def _ask_if_unfinished(sheet: Sheet, draft: MatchDraft, confirmed: Collection[st
 
 def _draft(actor: Actor, sheet: Sheet, now: datetime, confirmed: Collection[str]) -> MatchDraft:
     """Creates the players and the game that are new, so call it inside the write."""
+    # Before anyone is created, so that an absurd sheet is refused quickly.
+    checked_seats(sheet.seats([None] * len(sheet.lines)))
     unasked: list[str] = []
     game_id = _game_id(actor, sheet, unasked)
     seats = tuple(sheet.seats(_player_ids(actor, sheet, unasked)))
@@ -139,7 +141,7 @@ def _game_id(actor: Actor, sheet: Sheet, unasked: list[str]) -> int:
             return game.pk
         if sheet.game != NEW:
             unasked.append(name)
-        return _keyed("game", lambda: create_game(actor, name, low_wins=sheet.low_wins)).pk
+        return create_game(actor, name, low_wins=sheet.low_wins).pk
     game_id = as_id(sheet.game)
     if game_id is None:
         raise ValidationError({"game": _("Choose a game.")})
@@ -155,20 +157,12 @@ def _player_ids(actor: Actor, sheet: Sheet, unasked: list[str]) -> list[int | No
         elif player_id := as_id(line.player):
             ids.append(merged.get(player_id, player_id))
         else:
-            key = f"results.{number}.player"
-            name = clean_name(line.name, key)
+            name = clean_name(line.name, f"results.{number}.player")
             player = player_named(actor.community, name)
             if player is None and line.player != NEW:
                 unasked.append(name)
-            ids.append((player or _keyed(key, lambda name=name: create_player(actor, name))).pk)
+            ids.append((player or create_player(actor, name)).pk)
     return ids
-
-
-def _keyed(key: str, create: Callable[..., Any]) -> Any:
-    try:
-        return create()
-    except ValidationError as error:
-        raise ValidationError({key: error.messages}) from None
 
 
 def _doubles(draft: MatchDraft) -> dict[int, int]:

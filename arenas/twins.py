@@ -33,7 +33,7 @@ def _agree(one: MatchDraft, other: MatchDraft, low_wins: bool) -> bool:
     if all(seat.score is not None for seat in (*one.seats, *other.seats)):
         return _scores(one) == _scores(other)
     ranks = [_ranks(draft, low_wins) for draft in (one, other)]
-    if any(max(each.values(), default=1) <= _runner_up(each) for each in ranks):
+    if any(map(_tells_only_winners, ranks)):
         ranks = [{side: min(rank, 2) for side, rank in each.items()} for each in ranks]
     return ranks[0] == ranks[1]
 
@@ -53,5 +53,5 @@ def _ranks(draft: MatchDraft, low_wins: bool) -> dict[frozenset, int]:
     return {frozenset(side): rank for side, rank in zip(outcome.sides, outcome.ranks, strict=True)}
 
 
-def _runner_up(ranks: dict[frozenset, int]) -> int:
-    return list(ranks.values()).count(1) + 1
+def _tells_only_winners(ranks: dict[frozenset, int]) -> bool:
+    return len(set(ranks.values())) <= 2

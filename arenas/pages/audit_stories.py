@@ -53,11 +53,13 @@ class Narrator:
         author = entry.bot or self.claimed.get(entry.user_id) or self.accounts.get(entry.user_id or 0, "")
         story = Story(entry, sentence, author)
         before, after, facts = _as_dict(entry.before), _as_dict(entry.after), _facts(entry)
+        if entry.verb == "rules changed":
+            before, after = _latest_rules(before), _latest_rules(after)
         if "seats" in before and "seats" in after:
             story.changes = [("", *self._before_and_after(before, after))]
         elif "seats" in facts:
             story.detail = self._line(facts)
-        elif entry.verb == "changed":
+        elif entry.verb in ("changed", "rules changed"):
             story.changes = [
                 (str(FIELD_LABELS.get(name, name)), self._value(name, before.get(name)), self._value(name, value))
                 for name, value in after.items()
@@ -104,6 +106,8 @@ class Narrator:
             return UNKNOWN
         if name in ("games", "game_id"):
             return ", ".join(self.games.get(each, UNKNOWN) for each in (value if name == "games" else [value]))
+        if isinstance(value, float):
+            return score(value)
         if name.endswith("_at"):
             return moment_text(datetime.fromisoformat(value))
         choices: dict[str, Any] = {"role": Role, "repeat": Arena.Repeat, "format": Tournament.Format}
@@ -116,6 +120,10 @@ def _as_dict(stored: Any) -> dict[str, Any]:
 
 def _facts(entry: AuditEntry) -> dict[str, Any]:
     return _as_dict(entry.before) | _as_dict(entry.after)
+
+
+def _latest_rules(rulebook: dict[str, Any]) -> dict[str, Any]:
+    return rulebook and {"system": rulebook["system"], **rulebook["versions"][-1]["parameters"]}
 
 
 def _player_ids(state: dict[str, Any]) -> list[int]:

@@ -68,6 +68,7 @@ FIELD_LABELS = {
     "min_sides": _("Fewest sides"),
     "max_sides": _("Most sides"),
     "min_matches": _("Matches needed to be ranked"),
+    "system": _("Rating system"),
     "format": _("Format"),
     "table_size": _("Players at a table"),
     "planned_rounds": _("Rounds"),

@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from arenas.drafts import UNRATED_REASONS
 from arenas.games import game_named
 from arenas.pages.sheet_fields import read_sheet
-from arenas.sheets import Mode, Sheet, as_id
+from arenas.sheets import Sheet, as_id
 from arenas.suggestions import find_games, find_players, tournaments_at
 from communities.names import clean_name
 from communities.pages.access import community_page
@@ -55,7 +55,7 @@ def preview(request: HttpRequest, actor: Actor) -> JsonResponse:
     return JsonResponse(
         {
             "stakes": [[signed(change.entry.change) for change in changes] for changes in by_line],
-            "note": _note(stakes, sheet),
+            "note": _note(stakes),
             "tournaments": render_to_string("recording/tournaments.html", tournament_offer(actor, sheet)),
         }
     )
@@ -91,11 +91,9 @@ def _moment(actor: Actor, sheet: Sheet) -> datetime:
         return timezone.now()
 
 
-def _note(stakes: Stakes, sheet: Sheet) -> str:
+def _note(stakes: Stakes) -> str:
     if stakes.unrated:
         return _("This match will not be rated. %(reason)s") % {"reason": UNRATED_REASONS[stakes.unrated]}
     if stakes.as_typed:
         return _("The figures show how this result moves each rating.")
-    if stakes.best and sheet.mode is Mode.SCORES:
-        return _("The figures show the most that each player can win or lose.")
-    return _("The figures show what each player stands to win or lose.") if stakes.best else ""
+    return _("The figures show each rating’s best and worst case.") if stakes.best else ""

@@ -7,7 +7,7 @@ const PATIENCE_MS = 8_000;
 export const OFFLINE_CACHE = "leaguehall.offline.";
 export const user = box.dataset.user;
 
-// What the pages of this tab know about an entry besides what is stored.
+// What this tab knows about an entry besides what is stored.
 const inHand = new Set();
 const signedOut = new Set();
 const sent = [];
@@ -76,13 +76,10 @@ async function flush() {
       sent.push({ ...entry, savedAt: answer.url });
     } else if (answer.errors || answer.question) {
       if (find(key)) keep({ ...entry, refusal: answer });
-    } else {
-      break;
     }
     render();
   }
   isFlushing = false;
-  render();
 }
 
 function retry(entry, ...fields) {

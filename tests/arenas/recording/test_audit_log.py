@@ -4,11 +4,13 @@ from pathlib import Path
 from django.conf import settings
 
 from arenas.adjustments import add_adjustment
+from arenas.configuring import change_rules
 from arenas.games import update_game
 from arenas.matches import update_match
 from arenas.merging import merge_players
 from arenas.models import Match
 from arenas.pages.audit_wording import SENTENCES
+from arenas.rulebooks import RuleChange
 from communities import audit
 from communities.models import AuditEntry, Role
 
@@ -33,6 +35,13 @@ def test_the_log_says_who_changed_what_under_todays_names(phone_of, club):
     assert correction.author == "Sam"
     assert correction.changes[0][1:] == tuple(f"Azul · 6 January 2025, 20:00 · Robert 2, <i>B</i> {n}" for n in (1, 5))
     assert "<i>" not in scorer.client.get(LOG).text
+
+
+def test_new_rules_are_told_by_what_differs(phone, club):
+    change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 24}))
+    (story,) = stories(phone)
+    assert story.sentence == "The rules of All games were changed."
+    assert story.changes == [("k", "32", "24")]
 
 
 def test_every_verb_that_the_code_logs_has_a_sentence():

@@ -22,8 +22,16 @@ def form(browse, scorer):
     return page
 
 
+@pytest.fixture
+def big_club(club):
+    """Enough games and regulars to fill a phone's screen with chips."""
+    for number in range(35):
+        club.player(f"Regular {number}")
+        club.game(f"Game {number % 6}")
+
+
 @on_a_phone
-def test_four_scores_take_ten_taps_besides_their_digits(browse, scorer):
+def test_four_scores_take_ten_taps_besides_their_digits_and_no_swipe(browse, scorer, big_club):
     page = browse(scorer)
     page.goto("/c/club/")
     thumb = Thumb(page)
@@ -31,7 +39,10 @@ def test_four_scores_take_ten_taps_besides_their_digits(browse, scorer):
     page.get_by_role("radio", name="Azul").tap()
     for name in FOUR:
         page.get_by_role("button", name=name).tap()
-    for name, digits in zip(FOUR, ["71", "64", "58", "40"], strict=True):
+    page.get_by_role("button", name="Enter the result").tap()
+    page.keyboard.type("71")
+    for name, digits in zip(FOUR[1:], ["64", "58", "40"], strict=True):
+        expect(score(page, name)).to_be_in_viewport()
         score(page, name).tap()
         page.keyboard.type(digits)
     page.get_by_role("button", name="Save match").tap()
@@ -43,11 +54,12 @@ def test_four_scores_take_ten_taps_besides_their_digits(browse, scorer):
 @on_a_phone
 @pytest.mark.parametrize(
     ("game", "tapped", "places", "taps"),
-    [("Chess", ["Chen"], [None, None, 1, None], 7), ("Catan", ["Dara", "Ada", "Chen"], [2, 4, 3, 1], 9)],
+    [("Chess", ["Chen"], [None, None, 1, None], 8), ("Catan", ["Dara", "Ada", "Chen"], [2, 4, 3, 1], 10)],
 )
-def test_a_game_is_entered_as_it_was_last_time(form, game, tapped, places, taps):
+def test_a_game_is_entered_as_it_was_last_time(big_club, form, game, tapped, places, taps):
     thumb = Thumb(form)
     choose(form, game, *FOUR)
+    form.get_by_role("button", name="Enter the result").tap()
     for name in tapped:
         seat(form, name).get_by_text(name).tap()
     save(form)
@@ -106,11 +118,13 @@ def test_teams_share_a_score_and_a_rematch_keeps_them(form):
 
 
 @on_a_phone
-def test_what_was_typed_survives_another_player_a_reload_and_a_refusal(form):
+def test_what_was_typed_survives_adding_and_removing_players_a_reload_and_a_refusal(form):
     choose(form, "Azul", "Ada", "Борис")
     score(form, "Ada").fill("71")
     score(form, "Борис").fill("64")
     form.get_by_role("button", name="Chen").tap()
+    seat(form, "Ada").get_by_role("button", name="Remove").tap()
+    form.get_by_role("button", name="Ada").tap()
     form.get_by_label("Forfeit").check()
     form.reload()
     form.get_by_role("button", name="Save match").tap()
@@ -119,7 +133,7 @@ def test_what_was_typed_survives_another_player_a_reload_and_a_refusal(form):
     form.reload()
     score(form, "Chen").fill("1")
     save(form)
-    assert [row[2] for row in results()] == [71, 64, 1]
+    assert [row[2] for row in results()] == [64, 1, 71]
     assert Match.objects.latest("id").forfeit
     form.go_back()
     expect(form.locator(".seat")).to_have_count(0)

@@ -37,18 +37,10 @@ function showPreview({ stakes, note, tournaments }) {
   if (choices(fresh) !== choices(offer)) offer.replaceChildren(fresh);
 }
 
-export function clearRefusal() {
+export function clearRefusal(part = form) {
   question.hidden = true;
-  for (const place of form.querySelectorAll("[data-errors]")) place.textContent = "";
-  for (const input of form.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
-}
-
-/** An error goes away when its own part of the form is touched. */
-export function clearErrorsNear(element) {
-  question.hidden = true;
-  element.removeAttribute("aria-invalid");
-  const place = element.closest(".seat, .picker, .when")?.querySelector("[data-errors]");
-  if (place) place.textContent = "";
+  for (const place of part.querySelectorAll("[data-errors]")) place.textContent = "";
+  for (const input of part.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
 }
 
 export function showRefusal(answer) {

@@ -1,9 +1,10 @@
 // The record form: keeps a draft of what is typed, and saves through the outbox so that nothing is lost or doubled.
 import * as outbox from "../outbox.js";
-import { clearErrorsNear, clearRefusal, refreshPreview, showRefusal } from "./feedback.js";
+import { clearRefusal, refreshPreview, showRefusal } from "./feedback.js";
 import { readFields, summary, writeFields } from "./fields.js";
 import { prepareForOffline } from "./offline.js";
-import { chosenGame, redrawChips } from "./pickers.js";
+import { chosenGame, redrawChips, settlePickers } from "./pickers.js";
+import { redrawProceed } from "./proceed.js";
 import { redrawRows, rows } from "./seats.js";
 
 const form = document.querySelector("#sheet");
@@ -29,12 +30,14 @@ const opening = [...(typedGame ? [["game", "new"], ["game_name", typedGame]] : [
 
 function show(fields) {
   writeFields(fields);
+  settlePickers();
   redraw();
 }
 
 function redraw() {
   redrawRows();
   redrawChips();
+  redrawProceed();
   refreshPreview();
 }
 
@@ -49,7 +52,7 @@ function dropDraft() {
 }
 
 function begin() {
-  if (reopened) outbox.hold(key, false);
+  outbox.hold(key, false);
   [key, confirmed, reopened] = [newKey(), [], null];
   form.removeAttribute("aria-busy");
   dropDraft();
@@ -59,9 +62,8 @@ function begin() {
 
 function changed({ target }) {
   confirmed = [];
-  clearErrorsNear(target);
-  if (chosenGame()) form.querySelector('[data-errors="game"]').textContent = "";
-  if (rows().length) form.querySelector('[data-errors="results"]').textContent = "";
+  // Typing in a seat clears its own error. Any other change may have mended them all.
+  clearRefusal(target.closest(".seat") ?? form);
   redraw();
   keepDraft();
 }
@@ -82,7 +84,6 @@ async function save() {
   }
   const isRefused = answer.errors || answer.question;
   if (isStored && !isRefused) {
-    outbox.hold(key, false);
     begin();
     return scrollTo(0, 0);
   }

@@ -2,12 +2,16 @@
 import { OFFLINE_CACHE, isWaiting, user } from "../outbox.js";
 
 export function prepareForOffline({ worker, scope }) {
+  const tell = () => (document.querySelector("[data-offline]").hidden = navigator.onLine);
+  for (const change of ["online", "offline"]) addEventListener(change, tell);
+  tell();
   // Without a service worker (they need HTTPS or localhost) a reload would leave only the browser's error page.
   addEventListener("beforeunload", (event) => {
     if (isWaiting() && !navigator.onLine && !navigator.serviceWorker?.controller) event.preventDefault();
   });
   if (!navigator.serviceWorker) return;
-  addEventListener("load", () => store(worker, scope).catch(() => "The copy from an earlier visit stays."));
+  // If storing fails, the copy from an earlier visit stays.
+  addEventListener("load", () => store(worker, scope).catch(() => {}));
 }
 
 async function store(worker, scope) {

@@ -1,5 +1,5 @@
 // Choosing the game and the players: a tap on a chip, or a search that can also add a new name.
-import { addPlayer, announce, field, rowOf, rows } from "./seats.js";
+import { addPlayer, announce, hasResult, isSame, occupant, removeRow, rowOf, rows } from "./seats.js";
 
 const form = document.querySelector("#sheet");
 const games = form.querySelector('[data-picker="games"]');
@@ -12,7 +12,6 @@ const create = (tag, properties) => Object.assign(document.createElement(tag), p
 const chipOf = ({ id, name }) => create("button", { type: "button", className: "chip", value: id, textContent: name });
 const choiceOf = (chip) => ({ id: (chip.control ?? chip).value, name: chip.textContent.trim() });
 const chips = (picker) => [...offered(picker).querySelectorAll(".chip:not(.extra)")];
-const isSame = (one, other) => one.id === other.id && (one.id !== "new" || one.name === other.name);
 const chipFor = (picker, choice) => chips(picker).find((chip) => isSame(choiceOf(chip), choice));
 
 export function chosenGame() {
@@ -32,17 +31,21 @@ export function chooseGame(choice) {
 /** A game is entered as it was last time, unless a result is typed already. */
 function adoptUsualMode() {
   const usual = games.querySelector('[name="game"]:checked').dataset.mode;
-  const hasResult = (row) => field(row, "score").value || field(row, "place").value || field(row, "won").checked;
-  if (usual && !rows().some(hasResult)) form.elements.mode.value = usual;
+  if (usual && !hasResult()) form.elements.mode.value = usual;
 }
 
 /** Everyone at the table has a pressed chip, which stays for the next match. */
 export function redrawChips() {
-  for (const row of rows().reverse()) {
-    const choice = { id: field(row, "player").value, name: field(row, "name").value };
+  for (const choice of rows().map(occupant).reverse()) {
     if (choice.id !== "anonymous" && !chipFor(players, choice)) offered(players).prepend(chipOf(choice));
   }
   for (const chip of chips(players)) chip.setAttribute("aria-pressed", Boolean(rowOf(choiceOf(chip))));
+}
+
+/** A form that opens with its table seated shows only the chosen chips, which leaves room for the result. */
+export function settlePickers() {
+  const isSeated = Boolean(chosenGame()) && rows().length > 1;
+  for (const picker of [games, players]) picker.classList.toggle("settled", isSeated);
 }
 
 async function search(picker, text) {
@@ -112,18 +115,22 @@ makeSearchable(players, (choice, input) => {
   input.focus();
 });
 
+for (const picker of [games, players]) {
+  picker.querySelector("[data-unfold]").addEventListener("click", () => {
+    const firstHidden = chips(picker).find((chip) => !chip.offsetParent);
+    picker.classList.remove(picker.matches(".settled") ? "settled" : "folded");
+    firstHidden?.focus();
+  });
+}
+
 offered(games).addEventListener("input", adoptUsualMode);
 
 offered(players).addEventListener("click", (event) => {
-  const chip = event.target.closest(".chip");
+  const chip = event.target.closest(".chip:not([data-unfold])");
   if (!chip) return;
-  if (chip.matches("[data-unfold]")) {
-    const firstFolded = chips(players).find((each) => !each.offsetParent);
-    offered(players).classList.remove("folded");
-    return firstFolded?.focus();
-  }
   const row = rowOf(choiceOf(chip));
-  if (row) row.remove();
+  players.classList.remove("settled");
+  if (row) removeRow(row);
   else addPlayer(choiceOf(chip));
   announce();
 });

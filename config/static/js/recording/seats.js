@@ -9,6 +9,7 @@ export const field = (row, name) => row.querySelector(`[name="${name}"]`);
 export const announce = () => form.dispatchEvent(new Event("sheetchange"));
 const isOn = (name) => form.elements[name].checked;
 const mode = () => form.elements.mode.value;
+export const hasResult = () => rows().some((row) => field(row, "score").value || field(row, "place").value || field(row, "won").checked);
 const teamOf = (row) => field(row, "team").value;
 
 /** Arrays of the rows that share a result. */
@@ -33,19 +34,32 @@ export function appendRow({ player, name, team = "", score = "", place = "", won
   return row;
 }
 
-export const clearRows = () => list.replaceChildren();
+export function clearRows() {
+  list.replaceChildren();
+  removed.length = 0;
+}
 
-export function rowOf({ id, name }) {
-  const isSame = (row) => field(row, "player").value === id && (id !== "new" || field(row, "name").value === name);
-  return id === "anonymous" ? undefined : rows().find(isSame);
+export const occupant = (row) => ({ id: field(row, "player").value, name: field(row, "name").value });
+export const isSame = (one, other) => one.id === other.id && (one.id !== "new" || one.name === other.name);
+
+export function rowOf(choice, among = rows()) {
+  return choice.id === "anonymous" ? undefined : among.find((row) => isSame(occupant(row), choice));
+}
+
+// A row removed by a slip of the thumb comes back as it was.
+const removed = [];
+
+export function removeRow(row) {
+  removed.unshift(row);
+  row.remove();
 }
 
 let areTeamsGuessed = false;
 
-export function addPlayer({ id, name }) {
-  const row = appendRow({ player: id, name });
+export function addPlayer(choice) {
+  const row = list.appendChild(rowOf(choice, removed) ?? appendRow({ player: choice.id, name: choice.name }));
   if (isOn("teams") && (areTeamsGuessed || !rows().some(teamOf))) guessTeams();
-  else if (isOn("teams")) field(row, "team").value = teamOf(smallestTeam());
+  else if (isOn("teams")) field(row, "team").value ||= teamOf(smallestTeam());
   takeResultOfSide(row);
 }
 
@@ -130,7 +144,7 @@ list.addEventListener("click", (event) => {
   else {
     const neighbour = row.nextElementSibling ?? row.previousElementSibling;
     (neighbour ? field(neighbour, "remove") : form.querySelector("[data-save]")).focus({ preventScroll: true });
-    row.remove();
+    removeRow(row);
   }
   announce();
 });
