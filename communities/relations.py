@@ -10,7 +10,7 @@ from django.db.models import Exists, Model, OuterRef, QuerySet
 def keys_to(model: type[Model]) -> list[Any]:
     """Every enforced foreign key to a model, those of many-to-many tables included."""
     relations: Any = model._meta.get_fields(include_hidden=True)
-    keys = [each.field for each in relations if isinstance(each, models.ManyToOneRel)]
+    keys: list[Any] = [each.field for each in relations if isinstance(each, models.ManyToOneRel)]
     return [key for key in keys if key.db_constraint]
 
 
@@ -31,7 +31,7 @@ def delete_with_dependants(rows: QuerySet, path: tuple[type[Model], ...] = ()) -
         if key.remote_field.on_delete is models.CASCADE and key.model not in (*path, rows.model):
             dependants = key.model._base_manager.filter(**{f"{key.name}__in": rows})
             delete_with_dependants(dependants, (*path, rows.model))
-    rows._raw_delete(rows.db)  # type: ignore[attr-defined]
+    rows._raw_delete(rows.db)
 
 
 def _unique_with(key: Any) -> Iterator[tuple[set[str], models.Q]]:

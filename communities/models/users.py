@@ -13,7 +13,7 @@ class User(AbstractUser):
 
     username_key = models.TextField(unique=True, editable=False)
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         self.username_key = name_key(self.username)
         if "username" in (kwargs.get("update_fields") or ()):
             kwargs["update_fields"] = {*kwargs["update_fields"], "username_key"}

@@ -74,7 +74,8 @@ def share_link_list(request: HttpRequest, actor: Actor) -> HttpResponse:
 def share_link(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     link = actor.community.share_links.get(pk=pk)
     projector = reverse("projector", args=[actor.community.slug, MAIN_SLUG], query={SHARE_PARAMETER: link.secret})
-    context = _scannable(request, link.get_absolute_url()) | {"projector_url": full_url(projector, request)}
+    context = _scannable(request, link.get_absolute_url())
+    context["projector_url"] = full_url(projector, request)
     return page(request, actor, "communities/share_link.html", link=link, **context)
 
 

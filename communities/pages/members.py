@@ -33,8 +33,10 @@ def member(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
             messages.success(request, _("Role saved."))
             return _back_to_members(actor)
     player = actor.community.players.filter(user=membership.user).first()
-    context = {"membership": membership, "player": player, "is_owner": membership.role == Role.OWNER}
-    return page(request, actor, "communities/member.html", form=form, **context)
+    is_owner = membership.role == Role.OWNER
+    return page(
+        request, actor, "communities/member.html", form=form, membership=membership, player=player, is_owner=is_owner
+    )
 
 
 @community_page(Action.ADMINISTER)

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from communities.pages import account, games, joining, links, managing, members, players
 
@@ -21,7 +21,7 @@ manage = [
     path("players/", players.roster, name="roster"),
 ]
 
-community = [
+community: list[URLPattern | URLResolver] = [
     path("manage/", include(manage)),
     path("claim/", joining.claim, name="claim"),
     path("leave/", members.leave, name="leave"),
