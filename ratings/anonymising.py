@@ -1,7 +1,7 @@
 """Erasing who a player was, while their matches, and so everyone's ratings, stay."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from arenas.models import Adjustment, Match, Result, RuleVersion
+from arenas.models.imports import Fingerprint
 from arenas.models.matches import TEAM_LENGTH
 from communities import audit
 from communities.digests import Digests
@@ -22,8 +23,8 @@ from communities.signals import player_anonymised
 from communities.writing import writing
 
 Kind = PlayerAlias.Kind
-# Where audit entries hold what someone typed. The rest is dates and keywords, which undo needs as they are.
-TYPED = frozenset({"name", "description", "reason", "reference", "seats", "label", "file", "files", "filename"})
+# Where snapshots hold what someone typed, teams aside. The rest is dates and keywords, which undo needs as they are.
+TYPED = frozenset({"name", "description", "reason", "reference", "label"})
 
 
 def anonymise_player(actor: Actor, player: Player) -> Player:
@@ -41,7 +42,7 @@ def anonymise_player(actor: Actor, player: Player) -> Player:
         _erase_record(player, eraser.replacement)
         _erase_team_labels(player, eraser)
         _erase_notes(player, eraser)
-        _erase_log(player, eraser)
+        _erase_snapshots(player, eraser)
         _erase_stored_answers(community, eraser)
         player_anonymised.send(Player, player=player, eraser=eraser)
     return player
@@ -111,15 +112,19 @@ def _erase_record(player: Player, new_name: str) -> None:
 
 def _erase_team_labels(player: Player, eraser: Eraser) -> None:
     seats = Result.objects.filter(match__community=player.community_id).exclude(team="").order_by()
-    labels = set(seats.values_list("team", flat=True).distinct())
-    own = set(player.results.values_list("team", flat=True))
-    taken = set(map(name_key, labels))
+    labels, own = seats.values_list("team", flat=True).distinct(), player.results.values_list("team", flat=True)
+    for label, erased in _relabelling(set(labels), set(own), eraser).items():
+        seats.filter(team=label).update(team=erased)
+
+
+def _relabelling(labels: set[str], own: Container[str], eraser: Eraser) -> dict[str, str]:
+    """New labels for those that name the player, all different: two teams with one label would be one side."""
+    taken, changes = set(map(name_key, labels)), {}
     for label in sorted(labels):
         if (erased := eraser.text(label, is_about_them=label in own)) != label:
-            # Two teams with one label would be one side, and ratings would change.
-            erased = free_player_name(erased[:TEAM_LENGTH], taken)
-            taken.add(name_key(erased))
-            seats.filter(team=label).update(team=erased)
+            changes[label] = free_player_name(erased[:TEAM_LENGTH], taken)
+            taken.add(name_key(changes[label]))
+    return changes
 
 
 def _erase_notes(player: Player, eraser: Eraser) -> None:
@@ -140,23 +145,34 @@ def _erase_column(rows: QuerySet, column: str, eraser: Eraser, about_them: Q | N
             rows.filter(**{column: text}).update(**{column: erased[:limit]})
 
 
-def _erase_log(player: Player, eraser: Eraser) -> None:
+def _erase_snapshots(player: Player, eraser: Eraser) -> None:
+    """What is kept for undoing: the audit log, and matches as they were before an import updated them."""
     _entries_about(player).update(before=None, after=None)
     ids, entries = _ids_of(player), player.community.audit_entries.exclude(subject="player")
-    for pk, *sides in entries.values_list("pk", "before", "after").iterator(10_000):
-        is_about_them = any(not ids.isdisjoint(_player_ids_in(side)) for side in sides)
-        before, after = erased = eraser.json(sides, TYPED, is_about_them=is_about_them)
-        if erased != sides:
-            entries.filter(pk=pk).update(before=before, after=after)
+    prints = Fingerprint.objects.filter(batch__community=player.community_id)
+    for rows, column in (entries, "before"), (entries, "after"), (prints, "replaced"):
+        _rewrite_json(rows, column, lambda snapshot: _erased_snapshot(snapshot, ids, eraser))
 
 
-def _player_ids_in(side: Any) -> list[int | None]:
-    return [side.get("player_id"), *(seat[0] for seat in side.get("seats", ()))] if isinstance(side, dict) else []
+def _erased_snapshot(snapshot: Any, player_ids: set[int], eraser: Eraser) -> Any:
+    if not isinstance(snapshot, dict):
+        return snapshot
+    seats = snapshot.get("seats", ())
+    own = {team for player_id, team, *_result in seats if player_id in player_ids}
+    erased = eraser.json(snapshot, TYPED, is_about_them=bool(own) or snapshot.get("player_id") in player_ids)
+    if labels := _relabelling({seat[1] for seat in seats if seat[1]}, own, eraser):
+        erased["seats"] = [[player_id, labels.get(team, team), *result] for player_id, team, *result in seats]
+    return erased
 
 
 def _erase_stored_answers(community: Community, eraser: Eraser) -> None:
     receipts = Receipt.objects.filter(community=community)
     for rows, column in (receipts, "answer"), (community.jobs, "arguments"), (community.jobs, "result"):
-        for pk, value in rows.values_list("pk", column).iterator(10_000):
-            if (erased := eraser.json(value)) != value:
-                rows.filter(pk=pk).update(**{column: erased})
+        _rewrite_json(rows, column, eraser.json)
+
+
+def _rewrite_json(rows: Any, column: str, erase: Callable[[Any], Any]) -> None:
+    stored = rows.filter(**{f"{column}__isnull": False}).values_list("pk", column).iterator(10_000)
+    changes = {pk: erased for pk, value in stored if (erased := erase(value)) != value}
+    for pk, erased in changes.items():
+        rows.filter(pk=pk).update(**{column: erased})

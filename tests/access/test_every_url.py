@@ -63,7 +63,8 @@ def is_refusal(answer):
 
 def test_the_table_knows_every_url(values):
     known = {resolve(template.format(**values)).route for template in ROUTES}
-    assert sorted(set(routes_of(get_resolver().url_patterns)) - known) == [], "Add these to tests/access/routes.py."
+    unknown = sorted(set(routes_of(get_resolver().url_patterns)) - known)
+    assert not unknown, "\n".join(["Add these to tests/access/routes.py:", *unknown])
 
 
 @pytest.mark.parametrize(
@@ -103,13 +104,10 @@ def test_an_absurd_id_or_another_communitys_is_like_one_that_is_gone(values, vis
         for name in {field for _, field, _, _ in Formatter().parse(template)} - {"slug", None}:
             urls = [template.format(**values | {name: each}) for each in (10**9, foreign[name], 10**30)]
             gone, theirs, absurd = answers = [owner.ask(method, url) for url in urls]
-            # A form may answer for a row that has just gone, so that nothing typed is lost.
-            fitting = (404, 405) if method == "GET" else (200, 302, 400, 404, 405)
-            is_right = theirs.status_code == gone.status_code in fitting and absurd.status_code in (
-                404,
-                gone.status_code,
-            )
-            if not is_right or any(answer.changed for answer in answers):
+            # A form or a poll may answer for a row that has just gone, so that nothing typed is lost.
+            is_shown = method == "GET" and theirs.status_code == 200 and theirs.body
+            is_right = theirs.status_code == gone.status_code < 500 and absurd.status_code in (404, gone.status_code)
+            if is_shown or not is_right or any(answer.changed for answer in answers):
                 wrong.append(f"{method} {template}: {[answer.status_code for answer in answers]}")
     assert not wrong, "\n".join(wrong)
 

@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from arenas.adjustments import add_adjustment
 from arenas.configuring import change_rules, rule_changes
 from arenas.matches import record_match
+from arenas.readers.records import Options
 from arenas.rulebooks import RuleChange
 from arenas.tournaments.entrants import enter_players
 from arenas.tournaments.organising import create_tournament
@@ -18,6 +20,8 @@ from communities.models import Role, User
 from communities.permissions import Actor
 from communities.players import create_player, update_player
 from communities.tokens import create_bot_token, create_personal_token
+from ratings.uploads import upload
+from tests.club import run_jobs
 
 NAME, FORMER_NAME, OUTSIDE_ID = "Zinaida", "Zinny", "steam:777"
 
@@ -31,6 +35,7 @@ def furnish(club):
         "other": other.pk,
         **_people(club, other),
         **_history(club, player),
+        **_imports(club),
         **_tournament(club, player, other),
     }
 
@@ -68,6 +73,17 @@ def _history(club, player):
         "version": main.versions.exclude(effective_from=None).get().pk,
         "rule_change": rule_changes(main).get().pk,
     }
+
+
+def _imports(club):
+    def sheet(day):
+        rows = f"match,date,game,player,place\n{day},{day},Azul,{NAME},1\n{day},{day},Azul,Bo,2\n"
+        return [SimpleUploadedFile(f"{NAME}.csv", rows.encode())]
+
+    done = upload(club.actor, sheet("2025-02-01"), Options(), confirmed=True)
+    waiting = upload(club.actor, sheet("2025-02-02"), Options())
+    run_jobs()
+    return {"import": done.pk, "upload": waiting.pk}
 
 
 def _tournament(club, *players):

@@ -10,12 +10,14 @@ from arenas.drafts import outcome_of
 from arenas.games import game_named, update_game
 from arenas.merging import matches_between, merge_games, merge_players
 from arenas.models import Entrant, Game
+from arenas.readers.records import Options
 from communities.claims import claim_player, link_player
 from communities.invitations import create_invitation
 from communities.models import Community, Player
 from communities.permissions import Actor
 from communities.players import create_player, find_or_create_player, surviving_player_ids, update_player
 from communities.relations import keys_to
+from ratings.imports import Importer
 from ratings.systems.outcomes import Unrated
 from ratings.verification import first_difference
 from tests.club import START, Club, run_jobs
@@ -66,6 +68,13 @@ def test_every_handle_of_the_merged_player_leads_to_the_survivor(club):
     for handle in {"name": "rob"}, {"name": "Bobby"}, {"external_id": "steam:1"}, {"external_id": "steam:2"}:
         assert find_or_create_player(club.actor, **handle) == (robert, False)
     assert surviving_player_ids(club.community, [bob.pk, rob.pk]) == {bob.pk: robert.pk, rob.pk: robert.pk}
+
+
+def test_rob_in_a_later_import_is_robert(club):
+    merge(club)
+    rows = b"match,date,game,player,place\nm1,2025-01-01,Azul,Rob,1\nm1,2025-01-01,Azul,A,2\n"
+    Importer(club.actor, [("results.csv", rows)], Options()).commit()
+    assert club.elos() == {"Robert": 1016, "A": 984}
 
 
 def test_claims_invitations_and_entries_follow(club, member_with):

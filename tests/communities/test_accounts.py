@@ -6,6 +6,7 @@ from allauth.core import ratelimit
 from django.test import Client
 
 from communities.models import User
+from config.logs import DiscreetFormatter
 from tests.communities.test_invitations import PASSWORD, sign_up
 
 
@@ -29,6 +30,15 @@ def test_a_username_ignores_case_in_any_script_and_a_login_lasts_months(client, 
 def test_the_limits_admit_a_hall_of_200_behind_one_address_twice_over(rf, action):
     request = rf.post("/")
     assert all(ratelimit.consume(request, action=action, key=f"guest{number % 200}") for number in range(400))
+
+
+def test_the_secret_of_a_link_that_fails_is_not_logged(client, db, caplog):
+    secret = "5ec7e7" + "0" * 26
+    for path in f"/join/{secret}/", f"/join/{secret}/typo/", f"/c/club/?share={secret}":
+        client.get(path)
+    lines = [DiscreetFormatter().format(record) for record in caplog.records]
+    assert len(lines) == 3
+    assert not any(secret in line for line in lines)
 
 
 def test_guessing_at_one_account_is_cut_short(client, ivan):

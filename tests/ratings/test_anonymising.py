@@ -4,20 +4,27 @@ from dataclasses import replace
 import pytest
 from django.apps import apps
 from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arenas.adjustments import add_adjustment, delete_adjustment
 from arenas.configuring import create_arena
 from arenas.matches import delete_match, record_match
 from arenas.merging import merge_players
+from arenas.models.imports import ImportFile
+from arenas.readers.records import Options
+from arenas.undo import undo
 from communities import receipts
 from communities.claims import link_player
 from communities.invitations import create_share_link
-from communities.models import Community, PlayerAlias, Role
+from communities.models import Community, Role
 from communities.permissions import Actor
 from communities.players import create_player, find_or_create_player, update_player
 from communities.tokens import create_bot_token
 from ratings.anonymising import anonymise_player, titles_naming
+from ratings.downloads import download
+from ratings.imports import Importer
 from ratings.models import Job
+from ratings.uploads import upload
 from ratings.verification import first_difference
 from tests.club import Club
 
@@ -29,6 +36,10 @@ def whole_database():
     models = [model for model in apps.get_models() if model._meta.label != "communities.User"]
     rows = [list(model._base_manager.values_list()) for model in models]
     return json.dumps(rows, default=str, ensure_ascii=False).casefold()
+
+
+def import_file(club, text, name="results.csv"):
+    assert Importer(club.actor, [(name, text.encode())], Options()).commit()
 
 
 def with_teams(draft, *labels):
@@ -65,9 +76,29 @@ def test_no_name_or_outside_id_is_left_anywhere_and_no_rating_changes(club, zina
 
 
 def test_two_teams_named_after_the_player_stay_two_teams(club, zinaida):
-    record_match(club.actor, with_teams(club.draft(("A", "B"), ("C", "D")), "Zinny", "Zinny", "Zee", "Zee"))
+    draft = with_teams(club.draft(("A", "B"), ("C", "D")), "Zinny", "Zinny", "Zee", "Zee")
+    record_match(club.actor, draft)
+    deleted = record_match(club.actor, draft)
+    elos = club.elos()
+    delete_match(club.actor, deleted)
+    deletion = club.community.audit_entries.latest("id")
     anonymise_player(club.actor, zinaida)
     assert first_difference(club.community) is None
+    deletion.refresh_from_db()
+    undo(club.actor, deletion)
+    assert sorted(club.elos().values()) == sorted(elos.values())
+
+
+def test_an_old_file_brings_back_neither_the_name_nor_its_matches(club):
+    rows = "match,date,game,player,place\nZinny-1,2025-01-01,Azul,Zinny,1\nZinny-1,2025-01-01,Azul,Bo,2\n"
+    import_file(club, rows)
+    upload(club.actor, [SimpleUploadedFile("zinny.csv", rows.encode())], Options())
+    player = anonymise_player(club.actor, club.player("Zinny"))
+    assert not ImportFile.objects.exists()
+    assert "zinny" not in whole_database()
+    import_file(club, rows + "m2,2025-01-02,Azul,ZINNY,1\nm2,2025-01-02,Azul,Bo,2\n")
+    assert {name: row.career.matches for name, row in club.board().items()} == {player.name: 2, "Bo": 2}
+    assert "zinny" not in whole_database()
 
 
 @pytest.mark.parametrize("handle", [{"name": "ЗИНАИДА"}, {"name": "Zee"}, {"name": "New", "external_id": "steam:777"}])
@@ -76,14 +107,13 @@ def test_an_old_handle_leads_to_the_anonymised_player(club, zinaida, handle):
     assert find_or_create_player(club.actor, **handle) == (zinaida, False)
 
 
-def test_the_digests_work_on_another_site(club, zinaida, settings):
-    anonymise_player(club.actor, zinaida)
+def test_the_digests_survive_an_archive_moved_to_another_site(club, zinaida, settings):
+    name = anonymise_player(club.actor, zinaida).name
+    archive = download(club.actor, "archive", club.arena(), "csv").getvalue().decode()
     settings.SECRET_KEY = "another site"
     elsewhere = Club(Community.objects.create(slug="moved", name="Moved"))
-    moved = elsewhere.player("Anonymous 1")
-    for alias in zinaida.aliases.filter(kind=PlayerAlias.Kind.DIGEST):
-        PlayerAlias.objects.create(community=elsewhere.community, player=moved, kind=alias.kind, key=alias.key)
-    assert find_or_create_player(elsewhere.actor, "Зинаида") == (moved, False)
+    import_file(elsewhere, archive, "archive.json")
+    assert find_or_create_player(elsewhere.actor, "Зинаида") == (elsewhere.player(name), False)
 
 
 def test_a_newcomer_of_the_same_name_is_someone_else(club, zinaida):
