@@ -86,10 +86,11 @@ class Progress:
     def winners(self) -> list[int]:
         """Known once the last round is played, or the tournament is finished."""
         is_over = self.all_played or (self.tournament.arena.is_finished and not self.tournament.is_knockout)
-        leaders = [standing for standing in self.standings if standing.rank == 1] if is_over else []
-        return [leader.player_id for leader in leaders] if any(each.played for each in self.standings) else []
+        if not is_over or not any(paired.has_results for paired in self.rounds):
+            return []
+        return [standing.player_id for standing in self.standings if standing.rank == 1]
 
-    @property
+    @cached_property
     def conflicts(self) -> list[knockout.Conflict]:
         return knockout.conflicts(self.sittings) if self.tournament.is_knockout else []
 

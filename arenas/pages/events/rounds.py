@@ -38,14 +38,16 @@ def one_round(request: HttpRequest, actor: Actor, tournament: str, number: int) 
 def projector(request: HttpRequest, actor: Actor, tournament: str) -> HttpResponse:
     progress = Progress(tournament_at(actor.community, tournament))
     has_points = not progress.tournament.is_knockout and any(each.played for each in progress.standings)
-    leaders = progress.standings[:LEADERS_SHOWN] if has_points else []
+    crowd = sum(len(progress.names) > most for most in CROWDS)
+    has_room = crowd < 3 or progress.all_played
+    leaders = progress.standings[:LEADERS_SHOWN] if has_points and has_room else []
     return tournament_page(
         request,
         actor,
         progress,
         "projector",
         leaders=[(each.rank, progress.names[each.player_id], shown_points(each.points)) for each in leaders],
-        crowd=sum(len(progress.names) > most for most in CROWDS),
+        crowd=crowd,
         **(shown_tables(actor, progress, progress.latest) if progress.latest else {}),
     )
 
