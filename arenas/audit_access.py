@@ -13,7 +13,8 @@ def visible_entries(actor: Actor, match_id: int | None = None) -> QuerySet[Audit
     actor.require(Action.RECORD)
     entries = actor.community.audit_entries.all()
     if match_id:
-        return entries.filter(subject="match", subject_id=match_id)
+        # As a subquery, or SQLite would walk the community's whole log for the sake of its order.
+        return entries.filter(id__in=AuditEntry.objects.filter(subject="match", subject_id=match_id).values("id"))
     if actor.can(Action.SCORE):
         return entries
     own = entries.filter(user=actor.user_id, subject="match", verb="created").order_by("-id")

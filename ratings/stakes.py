@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any
 
 from django.core.exceptions import ValidationError
 
@@ -79,6 +80,8 @@ def _player_ids(community: Community, sheet: Sheet) -> list[int | None]:
 
 def _extremes(blank: MatchDraft, mode: Mode, low_wins: bool) -> list[MatchDraft]:
     """For each side, the result in which it alone wins and, if the mode can say so, the one in which it is last."""
+    ahead: dict[str, Any]
+    behind: dict[str, Any]
     if mode is Mode.SCORES:
         ahead, behind = {"score": -1.0 if low_wins else 1.0}, {"score": 0.0}
     else:

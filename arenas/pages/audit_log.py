@@ -38,7 +38,10 @@ def log(request: HttpRequest, actor: Actor) -> HttpResponse:
     match_id, topic = as_id(request.GET.get("match", "")), request.GET.get("topic", "")
     entries = visible_entries(actor, match_id)
     if topic in TOPICS:
-        entries = entries.filter(subject__in=TOPICS[topic][1])
+        subjects = TOPICS[topic][1]
+        entries = entries.filter(subject__in=subjects)
+        if "match" not in subjects:
+            entries = entries.exclude(subject="match")  # repeats an index's condition, so that the index is used
     if before := as_id(request.GET.get("before", "")):
         entries = entries.filter(id__lt=before)
     found = list(entries.order_by("-id")[: PAGE_SIZE + 1])
@@ -78,7 +81,7 @@ def _filters(request: HttpRequest) -> str:
 def _stories(actor: Actor, entries: Sequence[AuditEntry]) -> list[Story]:
     narrator = Narrator(actor.community, entries)
     ids = {entry.subject_id for entry in entries if entry.subject in UNDOABLE}
-    matches = Match.objects.filter(community=actor.community).in_bulk(ids)
+    matches = Match.objects.in_bulk([entry.subject_id for entry in entries if entry.subject == "match"])
     adjustments = set(Adjustment.objects.filter(id__in=ids).values_list("id", flat=True))
     about = AuditEntry.objects.filter(subject__in=UNDOABLE, subject_id__in=ids).values("subject", "subject_id")
     newest = AuditEntry.objects.filter(id__in=about.annotate(last=Max("id")).values("last"))

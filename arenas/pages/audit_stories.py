@@ -50,7 +50,7 @@ class Narrator:
 
     def tell(self, entry: AuditEntry) -> Story:
         sentence = SENTENCES.get((entry.subject, entry.verb), FALLBACK) % self._words(entry)
-        author = entry.bot or self.claimed.get(entry.user_id) or self.accounts.get(entry.user_id or 0, "")
+        author = entry.bot or self.claimed.get(entry.user_id or 0) or self.accounts.get(entry.user_id or 0, "")
         story = Story(entry, sentence, author)
         before, after, facts = _as_dict(entry.before), _as_dict(entry.after), _facts(entry)
         if entry.verb == "rules changed":

@@ -80,8 +80,8 @@ def delete(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
             messages.success(request, _("The match is deleted."))
             return redirect(log)
     match = _changeable(actor, pk)
-    shown = {"match": match, "line": match_line(match), "version": version_of(match), "question": question}
-    return page(request, actor, "recording/delete.html", **shown)
+    line, version = match_line(match), version_of(match)
+    return page(request, actor, "recording/delete.html", match=match, line=line, version=version, question=question)
 
 
 def _changeable(actor: Actor, pk: int) -> Match:

@@ -36,7 +36,8 @@ def read_sheet(data: QueryDict) -> Sheet:
 def opening_sheet(actor: Actor, query: QueryDict, suggestions: Suggestions) -> Sheet:
     """From `?rematch=`, or from `?game=&player=&team=&tournament=`. Whatever is unknown here is left out."""
     community = actor.community
-    if "rematch" in query and (match := community.matches.filter(id=as_id(query["rematch"]) or 0).first()):
+    rematch_id = as_id(query.get("rematch", ""))
+    if rematch_id and (match := community.matches.filter(id=rematch_id).first()):
         sheet = Sheet.of(match, community.zone).for_rematch()
     else:
         sheet = _linked_sheet(actor, query)
@@ -47,7 +48,7 @@ def opening_sheet(actor: Actor, query: QueryDict, suggestions: Suggestions) -> S
         sheet.game = str(running[sheet.tournament].game_id or "")
     if not sheet.game and len(suggestions.games) == 1:
         sheet.game = str(suggestions.games[0].pk)
-    if "rematch" not in query:
+    if not rematch_id:
         sheet.mode = suggestions.modes.get(as_id(sheet.game) or 0, Mode.SCORES)
     if not sheet.lines and actor.player_id and not actor.can(Action.SCORE):
         sheet.lines = [Line(str(actor.player_id))]

@@ -7,7 +7,8 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from arenas.models import Match
+from arenas.configuring import create_arena
+from arenas.models import Match, Tournament
 from tests.browser.checks import assert_usable
 from tests.browser.recording.steps import RECORD, Thumb, choose, results, save, score, seat
 
@@ -180,6 +181,35 @@ def test_correcting_deleting_and_undoing(browse, scorer, club):
     page.get_by_role("listitem").filter(has_text="corrected").get_by_role("button", name="Undo").click()
     expect(page.get_by_text("A match was corrected.")).to_have_count(2)
     assert [row[2] for row in results()] == [3, 1]
+
+
+@on_a_phone
+def test_the_script_saves_a_forty_sided_match_unchanged(browse, scorer, club):
+    sides = [("Ada", "Eve"), None, *(f"Driver {number}" for number in range(38))]
+    at = timezone.now() - timedelta(days=1)
+    match = club.play(*sides, scores=[n / 3 for n in range(40)], places=range(1, 41), at=at, reference="race")
+    page = browse(scorer)
+    page.goto(f"/c/club/matches/{match.pk}/edit/")
+    expect(page.locator(".seat")).to_have_count(41)
+    save(page, "Save changes")
+    assert not club.community.audit_entries.filter(verb="changed").exists()
+
+
+@on_a_phone
+def test_a_prefilled_table_counts_in_its_tournament_and_returns(browse, scorer, club):
+    now = timezone.now()
+    arena = create_arena(club.actor, "tournament", name="Cup", starts_at=now, ends_at=now + timedelta(days=1))
+    cup, _ = Tournament.objects.get_or_create(community=club.community, arena=arena)
+    table = "&".join(f"player={club.player(name).pk}" for name in ("Ada", "Eve"))
+    page = browse(scorer)
+    page.goto(f"{RECORD}?game={club.game('Chess').pk}&{table}&tournament={cup.pk}&next=/c/club/games/")
+    seat(page, "Eve").get_by_label("Won").check()
+    page.reload()
+    expect(page.get_by_label("Count it in Cup")).to_be_checked()
+    assert_usable(page)
+    page.get_by_role("button", name="Save match").tap()
+    page.wait_for_url("/c/club/games/")
+    assert list(club.board(arena.slug)) == ["Eve", "Ada"]
 
 
 @on_a_phone
