@@ -19,13 +19,13 @@ REST_FRAMEWORK: dict[str, Any] = {
     "REQUESTS_PER_MINUTE": variable("LEAGUEHALL_API_RATE", count, "a number of requests a minute", 120_000),
 }
 SPECTACULAR_SETTINGS: dict[str, Any] = {
-    "TITLE": "Leaguehall",
+    "TITLE": "Leaguehall API",
     "VERSION": "1",
     "DESCRIPTION": (
         "Record matches and read ratings. Send `Authorization: Bearer TOKEN`; "
         "a public community can be read without it. Make a token on a community's *API tokens* page."
     ),
-    "LICENSE": {"name": "MIT"},
+    "TAGS": [{"name": name} for name in ("matches", "arenas", "players", "games", "tournaments")],  # these lead
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_ADD_EXPLICIT_BLANK_NULL_CHOICE": False,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,

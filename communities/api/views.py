@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 
 from communities.api.encoding import Renderer
 from communities.api.errors import unauthenticated
-from communities.api.fields import validated
+from communities.api.fields import LARGEST_ID, validated
 from communities.api.retries import created_once
 from communities.api.throttling import count_request
 from communities.models import User
@@ -110,6 +110,8 @@ class CommunityView(SiteView):
         if actor is None or not actor.can(Action.READ):
             raise Http404
         actor.require(action)
+        if any(isinstance(value, int) and value > LARGEST_ID for value in self.kwargs.values()):
+            raise Http404
         self.actor, self.community = actor, actor.community
         timezone.activate(actor.community.zone)
         # Handlers take only their own part of the URL.

@@ -37,7 +37,10 @@ class RatingChangeSerializer(serializers.Serializer):
     league = serializers.ChoiceField(TIERS, allow_null=True)
     promoted = serializers.BooleanField()
     figures = Figures()
-    explanation = serializers.CharField(allow_null=True, help_text="One plain sentence. Null for an adjustment.")
+
+
+class MatchChangeSerializer(RatingChangeSerializer):
+    explanation = serializers.CharField(required=False, help_text="One plain sentence, where `?explain=true` asks.")
 
 
 class ResultSerializer(Body):
@@ -49,7 +52,7 @@ class ResultSerializer(Body):
     team = serializers.CharField(required=False, allow_null=True, allow_blank=True, max_length=TEAM_LENGTH)
     score = Number(required=False, allow_null=True)
     place = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=LAST_PLACE)
-    changes = RatingChangeSerializer(many=True, read_only=True)
+    changes = MatchChangeSerializer(many=True, read_only=True)
 
 
 class VerdictSerializer(Body):
@@ -73,8 +76,10 @@ class MatchSerializer(VerdictSerializer):
     settling = SettlingFlag()
 
 
-def describe_matches(actor: Actor, matches: Sequence[Match], settling: bool = False) -> list[dict[str, Any]]:
-    """In a fixed number of queries. Select each match's game."""
+def describe_matches(
+    actor: Actor, matches: Sequence[Match], settling: bool = False, *, explain: bool = False
+) -> list[dict[str, Any]]:
+    """In a fixed number of queries. Select each match's game. Explaining doubles the cost, so it must be asked for."""
     match_ids = [match.pk for match in matches]
     seats, people = defaultdict(list), {}
     for match_id, name, external_id, *seat in fetch(
@@ -96,7 +101,7 @@ def describe_matches(actor: Actor, matches: Sequence[Match], settling: bool = Fa
             "reference": match.reference,
             "forfeit": match.forfeit,
             "friendly": match.friendly,
-            **describe_verdict(actor, draft, match.game.low_wins, people, changes.get(match.pk, ()), slugs),
+            **describe_verdict(actor, draft, match.game.low_wins, people, changes.get(match.pk, ()), slugs, explain),
             "etag": etag_of(draft),
             "settling": settling,
         }
@@ -112,6 +117,7 @@ def describe_verdict(
     people: Mapping[Any, tuple[str | None, str | None]],
     changes: Iterable[Change],
     slugs: Mapping[int, str],
+    explain: bool,
 ) -> dict[str, Any]:
     """`people` holds each seat's name and outside id."""
     outcome = judge(draft.seats, low_wins, draft.friendly)
@@ -119,7 +125,10 @@ def describe_verdict(
     see_hidden, see_external_ids = actor.can(Action.SEE_HIDDEN), sees_external_ids(actor)
     by_player = defaultdict(list)
     for change in changes:
-        by_player[change.entry.player_id].append(describe_change(change, slugs[change.entry.arena_id], see_hidden))
+        described = describe_change(change, slugs[change.entry.arena_id], see_hidden)
+        if explain:
+            described["explanation"] = translated(change.explanation)
+        by_player[change.entry.player_id].append(described)
     results = [
         {
             "player": seat.player_id,
@@ -160,7 +169,6 @@ def describe_change(change: Change, arena: str, see_hidden: bool) -> dict[str, A
         "league": change.league,
         "promoted": change.promoted,
         "figures": describe_figures(change.figures(see_hidden=see_hidden)),
-        "explanation": translated(change.explanation) if change.entry.match_id is not None else None,
     }
 
 

@@ -55,6 +55,10 @@ class MatchQuery(PageQuery):
     reference = serializers.CharField(required=False, trim_whitespace=False)
 
 
+class ExplainQuery(serializers.Serializer):
+    explain = serializers.BooleanField(default=False, help_text="Say in words why each rating moved as it did.")
+
+
 class BatchSerializer(Body):
     matches = serializers.ListField(child=MatchSerializer(), min_length=1, max_length=LARGEST_BATCH)
     settling = SettlingFlag()
@@ -109,7 +113,7 @@ class Batch(CommunityView):
 class DryRun(CommunityView):
     needs = {"POST": Action.READ}
 
-    @operation("try_match", VerdictSerializer, body=MatchSerializer)
+    @operation("try_match", VerdictSerializer, body=MatchSerializer, query=ExplainQuery)
     def post(self, request: Request) -> Response:
         """What recording this match would do. Nothing is stored, and whoever may read the community may ask."""
         drafter = DryDrafter(self.actor)
@@ -125,7 +129,8 @@ class DryRun(CommunityView):
         changes = forecast(game, [draft])[0]
         players = self.community.players.filter(id__in=[seat.player_id for seat in draft.seats])
         people = {None: (None, None), **newcomers, **{each.pk: (each.name, each.external_id) for each in players}}
-        verdict = describe_verdict(self.actor, draft, game.low_wins, people, changes, arena_slugs(changes))
+        explain = self.query(ExplainQuery)["explain"]
+        verdict = describe_verdict(self.actor, draft, game.low_wins, people, changes, arena_slugs(changes), explain)
         for result in verdict["results"]:
             if result["player"] in newcomers:
                 result["player"] = None
@@ -135,10 +140,11 @@ class DryRun(CommunityView):
 class OneMatch(CommunityView):
     needs = {"PATCH": Action.RECORD, "DELETE": Action.RECORD}
 
-    @operation("get_match", MatchSerializer, headers=[ETAG])
+    @operation("get_match", MatchSerializer, query=ExplainQuery, headers=[ETAG])
     def get(self, request: Request, id: int) -> Response:
         with snapshot():
-            return _tagged(_read(self.actor, [self.community.matches.select_related("game").get(pk=id)])[0])
+            match = self.community.matches.select_related("game").get(pk=id)
+            return _tagged(_read(self.actor, [match], **self.query(ExplainQuery))[0])
 
     @operation("update_match", MatchSerializer, body=MatchSerializer, headers=[IF_MATCH, ETAG], others=OVERTAKEN)
     def patch(self, request: Request, id: int) -> Response:
@@ -183,8 +189,8 @@ def _settled(actor: Actor, matches: Sequence[Match]) -> list[dict[str, Any]]:
     return describe_matches(actor, matches, settle_now(actor.community.pk))
 
 
-def _read(actor: Actor, matches: Sequence[Match]) -> list[dict[str, Any]]:
-    return describe_matches(actor, matches, is_settling(actor.community.pk))
+def _read(actor: Actor, matches: Sequence[Match], explain: bool = False) -> list[dict[str, Any]]:
+    return describe_matches(actor, matches, is_settling(actor.community.pk), explain=explain)
 
 
 def _tagged(match: dict[str, Any]) -> Response:

@@ -3,10 +3,12 @@
 import re
 from datetime import timedelta
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from arenas.adjustments import add_adjustment
 from arenas.configuring import change_rules, create_arena, rule_changes
+from arenas.readers.records import Options
 from arenas.rulebooks import RuleChange
 from arenas.tournaments.entrants import enter_players
 from arenas.tournaments.organising import create_tournament
@@ -18,8 +20,9 @@ from communities.members import admit
 from communities.models import Role, User
 from communities.permissions import Actor
 from communities.tokens import create_personal_token
+from ratings import uploads
 from ratings.seeding import seed_and_pair
-from tests.club import START, Club
+from tests.club import START, Club, run_jobs
 
 PARAMETER = re.compile(r"([\w-]+)/\{(\w+)\}")
 
@@ -35,7 +38,7 @@ class Furnished:
         self.players = [self.club.player(f"{name} of {slug}") for name in ("Ada", "Boris", "Cy", "Dee")]
         self.games = [self.club.game(), self.club.game("Go")]
         self.ids = {"communities": slug, "games": self.games[0].pk, "head-to-head": self.players[1].pk}
-        self.ids |= self._history() | self._people() | self._tournament()
+        self.ids |= self._history() | self._people() | self._tournament() | self._upload()
 
     def parameters(self, path):
         return {name: self.ids[step] for step, name in PARAMETER.findall(path)}
@@ -73,3 +76,11 @@ class Furnished:
         seed_and_pair(actor, self.tournament)
         table = Progress(self.tournament).latest.tables[0]
         return {"tournaments": "cup", "entrants": self.players[0].pk, "rounds": 1, "tables": table.id}
+
+    def _upload(self):
+        sheet = SimpleUploadedFile(
+            "club.csv", b"match,date,game,player,score\nm,2025-01-01,Go,A,1\nm,2025-01-01,Go,B,2\n"
+        )
+        batch = uploads.upload(self.club.actor, [sheet], Options())
+        run_jobs()
+        return {"imports": batch.pk}

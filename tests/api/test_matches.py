@@ -26,6 +26,11 @@ def test_the_answer_is_the_match_with_each_rating_change(scorer, club, duel):
     assert answer(scorer.get(f"matches/{match['id']}/")) == match == scorer.rows("matches/")[0]
 
 
+def test_a_change_is_explained_when_asked(reader, club):
+    match = answer(reader.get(f"matches/{club.play('A', 'B').pk}/?explain=true"))
+    assert "64" in match["results"][0]["changes"][0]["explanation"]
+
+
 def test_the_time_defaults_to_now_and_a_date_is_local(scorer, community, duel):
     now = datetime.fromisoformat(answer(scorer.post("matches/", duel()), 201)["played_at"])
     assert timezone.now() - now < timedelta(minutes=1)
@@ -219,3 +224,15 @@ def test_recording_takes_at_most_twenty_statements(api, scorer, club, players, h
         answer(scorer.post("matches/", body, **headers), 201)
     # A test's savepoint and its release stand where BEGIN and COMMIT would.
     assert len(queries) <= 20, "\n".join(query["sql"][:150] for query in queries)
+
+
+@pytest.mark.parametrize("path", ["matches/", "players/", "arenas/", "audit/", "arenas/main/leaderboard/"])
+def test_a_longer_list_takes_no_more_statements(api, club, path):
+    counts = []
+    for rounds in range(1), range(1, 5):
+        for n in rounds:
+            club.play(f"A{n}", f"B{n}", game=f"Game {n}")
+        with CaptureQueriesContext(connection) as queries:
+            answer(api.get(path))
+        counts.append(len(queries))
+    assert counts[0] == counts[1]

@@ -37,6 +37,7 @@ def test_a_write_functions_refusal_has_the_same_shape(api, club):
         ("PUT", "players/", "{}", 405, "method_not_allowed"),
         ("GET", "players", None, 404, "not_found"),
         ("GET", f"players/{10**30}/", None, 404, "not_found"),
+        ("GET", f"players/1/head-to-head/{2**63}/", None, 404, "not_found"),
         ("GET", "arenas/nothing/leaderboard/", None, 404, "not_found"),
         ("GET", "/api/v1/nothing/", None, 404, "not_found"),
     ],

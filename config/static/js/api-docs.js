@@ -1,6 +1,6 @@
 const reference = document.getElementById("reference");
 
-// Swagger UI takes its dark colours from a class, where the site follows the system.
+// Swagger UI takes its dark colours from a class, not from the system.
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const followTheme = () => document.documentElement.classList.toggle("dark-mode", dark.matches);
 dark.addEventListener("change", followTheme);
