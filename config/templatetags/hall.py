@@ -21,7 +21,7 @@ SERIES_COLOURS = 6
 MINUS = "\N{MINUS SIGN}"
 # The part of a community's navigation that a page belongs to, by how its URL name begins.
 SECTIONS = {
-    "board": ("board", "arena-", "adjustments"),
+    "board": ("board", "arena", "adjustments"),
     "matches": ("match",),
     "players": ("player", "versus"),
     "games": ("game",),
@@ -99,8 +99,6 @@ def league_badge(tier: str | None) -> str:
 
 @register.filter
 def section(url_name: str) -> str:
-    if url_name == "arena":
-        return "board"
     return next((name for name, starts in SECTIONS.items() if url_name.startswith(starts)), url_name)
 
 

@@ -84,8 +84,8 @@ def games(request: HttpRequest, actor: Actor) -> HttpResponse:
     query = SearchQuery(request.GET)
     matches = Match.objects.filter(game=OuterRef("pk"))
     listed = actor.community.games.filter(name_key__contains=query.key).select_related("arena")
-    listed = listed.annotate(match_count=_count(matches), last_played=_latest(matches))
-    shown = Paginator(listed.order_by("-match_count", "name_key"), ROWS).get_page(request.GET.get("page"))
+    counted = listed.annotate(match_count=_count(matches), last_played=_latest(matches))
+    shown = Paginator(counted.order_by("-match_count", "name_key"), ROWS).get_page(request.GET.get("page"))
     leading = leaders([game.arena.pk for game in shown], to_instant(timezone.now()))
     rows = [(game, leading.get(game.arena.pk)) for game in shown]
     return page(request, actor, "reading/games.html", status=query.status, query=query, page=shown, rows=rows)

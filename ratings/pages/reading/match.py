@@ -79,7 +79,9 @@ def _line(change: Change, name: str | None, arena: Arena, actor: Actor) -> dict[
 def _steps(actor: Actor, shown: Match) -> list[Step]:
     """The recording, then the latest corrections."""
     entries = AuditEntry.objects.filter(community=actor.community, subject="match", subject_id=shown.pk)
-    latest = list(entries.order_by("-id").values_list("verb", "at", "user", "bot")[: CORRECTIONS_SHOWN + 1])[::-1]
+    latest: list[tuple] = list(
+        entries.order_by("-id").values_list("verb", "at", "user", "bot")[: CORRECTIONS_SHOWN + 1]
+    )[::-1]
     if not latest or latest[0][0] != "created":
         latest.insert(0, ("created", shown.recorded_at, shown.recorded_by_id, ""))
     users = {user for *_rest, user, _bot in latest if user}

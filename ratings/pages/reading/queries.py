@@ -16,6 +16,7 @@ from communities.models import Community, Player
 from communities.names import NAME_LENGTH, name_key
 from communities.players import player_named
 from communities.times import parse_moment
+from config.templatetags import hall
 from ratings.models import Standing
 from ratings.statistics.paging import Position
 from ratings.systems.leagues import FOREVER
@@ -149,6 +150,19 @@ class FeedQuery(PairQuery):
             "until": chosen["until"],
             "reference": chosen["reference"] or None,
         }
+
+    @property
+    def summary(self) -> list[tuple[Any, str]]:
+        """The filters in force, each as a label and a value to show."""
+        chosen = self.cleaned_data
+        values = {name: chosen.get(name) for name in ("player", "other", "reference")}
+        values |= {name: self.arenas.get(chosen.get(name, "")) for name in ("game", "arena", "tournament")}
+        values |= {
+            name: hall.day(chosen[name].astimezone(self.community.zone))
+            for name in ("since", "until")
+            if chosen.get(name)
+        }
+        return [(self[name].label, str(value)) for name, value in values.items() if value]
 
 
 def suggested_names(community: Community) -> list[str]:

@@ -69,6 +69,11 @@ def test_the_feed_filters_by_name_game_and_a_period_that_includes_its_last_day(c
     assert shown(game="go") == shown(player="Bo", other="Cy") == shown(since="2025-01-07") == [second]
 
 
+def test_the_feed_names_the_filters_in_force(read, club):
+    club.play("Ada", "Bo")
+    assert "Player: Ada Game: Azul Until: 6 Jan 2025" in read("matches/", player="ad", game="azul", until="2025-01-06")
+
+
 def test_an_unclear_name_is_asked_about(read, club):
     club.play("Ayrton Senna", "Bruno Senna")
     assert "such as Ayrton Senna, Bruno Senna" in read("matches/", 400, player="senna")
