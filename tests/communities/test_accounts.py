@@ -33,6 +33,7 @@ def test_the_limits_admit_a_hall_of_200_behind_one_address_twice_over(rf, action
 
 
 def test_the_secret_of_a_link_that_fails_is_not_logged(client, db, caplog):
+    caplog.set_level("WARNING", "django.request")
     secret = "5ec7e7" + "0" * 26
     for path in f"/join/{secret}/", f"/join/{secret}/typo/", f"/c/club/?share={secret}":
         client.get(path)

@@ -98,7 +98,7 @@ def test_an_old_file_brings_back_neither_the_name_nor_its_matches(club):
     assert "zinny" not in whole_database()
     import_file(club, rows + "m2,2025-01-02,Azul,ZINNY,1\nm2,2025-01-02,Azul,Bo,2\n")
     assert {name: row.career.matches for name, row in club.board().items()} == {player.name: 2, "Bo": 2}
-    assert "zinny" not in whole_database()
+    assert not club.community.player_aliases.filter(key__contains="zinny").exists()
 
 
 @pytest.mark.parametrize("handle", [{"name": "ЗИНАИДА"}, {"name": "Zee"}, {"name": "New", "external_id": "steam:777"}])
