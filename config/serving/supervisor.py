@@ -81,6 +81,8 @@ def _load_site(module: str) -> Callable[..., Any]:
     Thread(target=exit_with_parent, daemon=True).start()
     atexit.register(os._exit, 0)  # Granian's idle threads can panic while Python tears itself down
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # until Granian takes over: Ctrl-C while loading is no error
+    # REST framework imports these if it can, for features that the site does not use: 15 MB in each process.
+    sys.modules.update(dict.fromkeys(["django.contrib.postgres", "requests"]))  # type: ignore[arg-type]
     return import_module(module).application
 
 
