@@ -15,7 +15,7 @@ def contents(moment):
     results = community.matches.values_list("played_at", "game__name", "results__player__name", "results__score")
     return {
         "results": dict(Counter(f"{at:%Y-%m-%dT%H:%M:%S} {game} {name} {score}" for at, game, name, score in results)),
-        "tournaments": sorted(community.tournaments.values_list("name", flat=True)),
+        "tournaments": sorted(community.tournaments.values_list("arena__name", flat=True)),
         "boards": {
             arena.slug: [[row.name, round(row.rating, 6), row.league] for row in read_board(arena, moment).rows]
             for arena in community.arenas.all()
