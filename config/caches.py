@@ -31,6 +31,8 @@ def _forgiving(operation: str) -> Callable[..., Any]:
 class ForgivingRedisCache(RedisCache):
     """Uses this process's memory while Redis is away, so that logging in goes on and stays rate-limited."""
 
+    _cache: Any
+
     def __init__(self, server: str, params: dict[str, Any]) -> None:
         super().__init__(server, params)
         self.stand_in = LocMemCache("stand-in", {"OPTIONS": {"MAX_ENTRIES": 10_000}})

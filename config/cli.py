@@ -1,5 +1,6 @@
 """The `leaguehall` command."""
 
+import logging
 import os
 import sys
 
@@ -8,18 +9,26 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 from django.db import DatabaseError
 
+from config import __version__
 from config.processes import follow_parent
 
 # Django's own commands that an operator may reach for first, on a new data folder.
 NEED_TABLES = {"changepassword", "clearsessions", "createsuperuser", "dumpdata", "loaddata", "runserver", "shell"}
+SERVICES = {"up", "worker", "beat", "run_job", "runserver"}
 
 
 def main() -> None:
     follow_parent()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    command = sys.argv[1] if sys.argv[1:] else "help"
+    if command in {"version", "--version"}:
+        print(__version__)
+        return
     try:
         django.setup()
-        if NEED_TABLES.intersection(sys.argv[1:2]):
+        if command not in SERVICES:
+            _log_to_standard_error()
+        if command in NEED_TABLES:
             from config.schema import require_current_schema
 
             require_current_schema()
@@ -30,3 +39,10 @@ def main() -> None:
         sys.exit(f"The database reports: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _log_to_standard_error() -> None:
+    """A command's standard output is its result, such as a token or a CSV file."""
+    for handler in logging.root.handlers:
+        if isinstance(handler, logging.StreamHandler):
+            handler.setStream(sys.stderr)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.contrib.auth import login
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import UserCreationForm, UsernameField
 from django.core.signing import BadSignature, TimestampSigner
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,8 +18,10 @@ LINK_LASTS = timedelta(days=1)
 
 
 class OperatorForm(UserCreationForm):
-    class Meta(UserCreationForm.Meta):
+    class Meta:
         model = User
+        fields = ["username"]
+        field_classes = {"username": UsernameField}
 
 
 def has_operator() -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -37,7 +38,7 @@ def missing_migrations(applied: Migrations, holder: str = "database") -> Migrati
 
 def require_current_schema() -> None:
     """Set up an empty database, and refuse an older or a newer one."""
-    if not missing_migrations(applied_migrations()):
+    if not _is_new_file() and not missing_migrations(applied_migrations()):
         return
     with site_lock():
         applied = applied_migrations()
@@ -45,6 +46,12 @@ def require_current_schema() -> None:
             call_command(migrate.Command(), verbosity=0)
         elif missing_migrations(applied):
             raise CommandError("This database was made by an older Leaguehall. Upgrade it with `leaguehall migrate`.")
+
+
+def _is_new_file() -> bool:
+    """Its first connection turns WAL on, which fails rather than waits if another process is doing the same."""
+    path = Path(connection.settings_dict["NAME"])
+    return connection.vendor == "sqlite" and not (path.exists() and path.stat().st_size)
 
 
 @contextmanager

@@ -47,7 +47,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-CORS_ALLOWED_ORIGINS = variable(
+CORS_ALLOWED_ORIGINS: list[str] = variable(
     "LEAGUEHALL_CORS_ORIGINS", env.list_of(env.origin), "addresses such as https://app.example.org, with commas", []
 )
 CORS_URLS_REGEX = r"^/api/"

@@ -12,7 +12,6 @@ from django.db import DatabaseError, InterfaceError, connection
 from communities.database import fetch
 from config import processes
 from ratings import jobs
-from ratings.models import Job
 from ratings.staleness import SETTLE
 
 logger = logging.getLogger(__name__)
@@ -29,7 +28,7 @@ _interpreter = Lock()
 
 def run(job_id: int) -> None:
     """Run a job now, unless this worker has no room for it; then the lookout offers it again."""
-    function = Job.objects.filter(id=job_id, finished_at=None).values_list("function", flat=True).first()
+    function = jobs.claimable().filter(id=job_id).values_list("function", flat=True).first()
     if function is None:
         return
     with _slot(job_id, function) as granted:
@@ -69,7 +68,7 @@ def start_lookout() -> None:
 
     def watch() -> None:
         while True:
-            time.sleep(1 if settings.REDIS_URL else 0.1)
+            time.sleep(0.5 if settings.REDIS_URL else 0.1)
             try:
                 offer_waiting_jobs()
             except (DatabaseError, InterfaceError) as error:
@@ -85,8 +84,12 @@ def offer_waiting_jobs() -> None:
     if not fetch("SELECT 1 FROM ratings_job WHERE finished_at IS NULL LIMIT 1"):
         return
     for job_id, function in jobs.claimable().values_list("id", "function"):
-        if _has_room(job_id, function) and not jobs.hint(job_id):
+        if not _has_room(job_id, function):
+            continue
+        if settings.REDIS_URL:  # Its message went astray, and another might too.
             Thread(target=_run_without_broker, args=[job_id], daemon=True).start()
+        else:
+            jobs.hint(job_id)
 
 
 def _run_without_broker(job_id: int) -> None:

@@ -53,8 +53,7 @@ def run_or_enqueue(community_id: int, function: str) -> None:
             enqueue(community_id, function)
 
 
-def hint(job_id: int) -> bool:
-    """Tell the workers about a job. False if the broker is away."""
+def hint(job_id: int) -> None:
     # Celery takes a tenth of a second and 20 MB to import, which commands and most web processes never need.
     from kombu.exceptions import KombuError
 
@@ -65,8 +64,6 @@ def hint(job_id: int) -> bool:
             app.send_task("ratings.tasks.run_job", [job_id], connection=broker, retry=False, expires=LEASE.seconds)
     except (KombuError, OSError):
         logger.warning("The broker is away; a worker will find job %d in the database.", job_id)
-        return False
-    return True
 
 
 def claimable() -> QuerySet[Job]:

@@ -1,5 +1,6 @@
 """Where the site listens, and the names by which others reach it."""
 
+import re
 import socket
 from ipaddress import ip_address, ip_network
 
@@ -29,6 +30,7 @@ def reachable_at(address: str) -> list[str]:
     return [str(ip) for ip in own] or ["127.0.0.1"]
 
 
-def machine_names() -> list[str]:
-    name = socket.gethostname().lower()
-    return [name, f"{name.partition('.')[0]}.local"]
+def machine_names(chosen_host: str) -> list[str]:
+    name = socket.gethostname()
+    names = [chosen_host, name, f"{name.partition('.')[0]}.local"]
+    return [each for each in names if re.fullmatch(r"[\w-]+(\.[\w-]+)*", each, re.ASCII)]

@@ -34,7 +34,7 @@ def supervise(host: str, port: int, web_processes: int, workers: int, greeting: 
     keepers = [Thread(target=_keep_worker, args=[stopping, number == 0]) for number in range(workers)]
     for keeper in keepers:
         keeper.start()
-    Thread(target=_greet_when_listening, args=[host, port, greeting], daemon=True).start()
+    Thread(target=_greet_when_answering, args=[host, port, greeting], daemon=True).start()
     try:
         _keep_web(host, port, web_processes)
     finally:
@@ -96,11 +96,14 @@ def _keep_worker(stopping: Event, with_beat: bool) -> None:
             logger.error("The worker exited with code %d. Starting another.", worker.returncode)
 
 
-def _greet_when_listening(host: str, port: int, greeting: str) -> None:
+def _greet_when_answering(host: str, port: int, greeting: str) -> None:
+    own_address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port
     while True:
-        with suppress(OSError), socket.create_connection(({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)):
-            print(greeting, flush=True)
-            return
+        with suppress(OSError), socket.create_connection(own_address) as site:
+            site.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+            if site.recv(4096):
+                print(greeting, flush=True)
+                return
         time.sleep(0.05)
 
 

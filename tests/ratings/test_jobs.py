@@ -88,7 +88,8 @@ def test_long_jobs_hold_up_neither_settling_nor_each_others_interpreter(club, lo
 
     apart, offered = [], []
     monkeypatch.setattr("config.processes.start", start_process)
-    monkeypatch.setattr(jobs, "hint", lambda job_id: not offered.append(job_id))
+    monkeypatch.setattr(jobs, "hint", offered.append)
+    monkeypatch.setattr("django.conf.settings.REDIS_URL", "")
     others = [Community.objects.create(slug=f"other-{n}", name="Other") for n in range(dispatch.MOST_OTHERS + 1)]
     *running, waiting = [jobs.enqueue(other.pk, f"{__name__}.linger").pk for other in others]
     with ThreadPoolExecutor() as threads:
@@ -106,6 +107,5 @@ def test_long_jobs_hold_up_neither_settling_nor_each_others_interpreter(club, lo
             assert apart == [*running[1:], settling]
         finally:
             release.set()
-    offered.clear()
     dispatch.offer_waiting_jobs()
     assert offered == [waiting]

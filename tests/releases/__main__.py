@@ -1,11 +1,10 @@
-"""`python -m tests.releases` writes the fixtures of the version in pyproject.toml. Run it once, when releasing."""
+"""`python -m tests.releases` writes the fixtures of this version. Run it once, when releasing."""
 
 # ruff: noqa: E402
 import gzip
 import io
 import json
 import os
-import tomllib
 from pathlib import Path
 
 import django
@@ -20,12 +19,11 @@ from communities.invitations import create_share_link
 from communities.models import Community, Membership, Role, User
 from communities.permissions import Actor
 from communities.tokens import create_bot_token
-from config.processes import PROJECT
+from config import __version__
 from ratings import demo
 from tests.releases.contents import PASSWORD, USERNAME, contents, row_counts
 
-version = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["version"]
-folder = Path(__file__).parent / version
+folder = Path(__file__).parent / __version__
 folder.mkdir(exist_ok=True)
 
 demo.HISTORY_DAYS = 20  # the demo has some of everything, and this keeps it small

@@ -50,7 +50,7 @@ class Command(SiteCommand):
             LEAGUEHALL_GREETING=self.greeting(url, with_code=is_shared, with_demo=demo),
             LEAGUEHALL_STATIC=str(static),
             MALLOC_ARENA_MAX="2",  # glibc would keep freed memory for each thread
-            LEAGUEHALL_HOSTS=",".join([*settings.ALLOWED_HOSTS, *hosts, *(machine_names() if is_shared else [])]),
+            LEAGUEHALL_HOSTS=",".join([*settings.ALLOWED_HOSTS, *hosts, *machine_names(host)]),
         )
         plan = json.dumps({"host": address, "port": port, "web_processes": web, "workers": workers})
         connections.close_all()
