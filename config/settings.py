@@ -215,6 +215,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "leaguehall"
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_IMPORTS = ["arenas.importing.tasks"]
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # only those acknowledged late, and none is
 CELERY_WORKER_PREFETCH_MULTIPLIER = 100  # a small allowance stalls the in-memory broker for seconds at a time
@@ -226,6 +227,7 @@ _periodic = {
     "config.tasks.back_up_daily": 300,
     "ratings.tasks.forget_old_work": 3600,
     "config.tasks.forget_old_sessions": 3600,
+    "arenas.importing.tasks.forget_old_uploads": 3600,
 }
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}

@@ -6,6 +6,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from config import environment
+from config.celery import app
 from config.processes import PROJECT
 
 
@@ -94,3 +95,8 @@ def test_an_open_data_folder_is_closed_and_a_shared_one_refused(settings_with, t
 def test_processes_that_start_together_generate_one_key(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(environment.generated_key, [tmp_path] * 8))) == 1
+
+
+def test_every_periodic_task_exists(settings):
+    app.loader.import_default_modules()
+    assert set(settings.CELERY_BEAT_SCHEDULE) <= set(app.tasks)
