@@ -35,4 +35,6 @@ def write_history(path: Path, size: Size, seed: int) -> None:
                 table.update(dice.choices(range(size.players), cum_weights=keenness))
             when, game = f"{start + SPAN * fraction:%Y-%m-%dT%H:%M:%SZ}", f"Game {dice.randint(1, GAMES):02}"
             for player in sorted(table):
-                sheet.writerow([f"m{number}", when, game, f"Player {player + 1:04}", round(dice.gauss(50 + skills[player], 12))])
+                sheet.writerow(
+                    [f"m{number}", when, game, f"Player {player + 1:04}", round(dice.gauss(50 + skills[player], 12))]
+                )

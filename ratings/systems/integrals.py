@@ -11,6 +11,7 @@ PANEL_GROWTH = 1.05
 SMALLEST_START = 1e-6
 
 
+@lru_cache(maxsize=16_384)  # After a match, only those who played have a new gap.
 def reciprocal_integral(curve: Curve, start: float, end: float) -> float | None:
     """The integral of 1/curve from `start` to `end`, or None unless the curve is positive throughout."""
     if start < SMALLEST_START or curve(start) <= 0:
