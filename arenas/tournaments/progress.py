@@ -56,6 +56,7 @@ class Progress:
             entrants = list(tournament.entrants.values_list("player", "player__name", "withdrawn"))
             self.names: dict[int, str] = {player_id: name for player_id, name, _ in entrants}  # in order of seed
             self.withdrawn = {player_id for player_id, _, withdrawn in entrants if withdrawn}
+            self._ranks = ranks_by_match(tournament.matches.all()) if tournament.has_rounds else {}
             self.rounds = self._read_rounds() if tournament.has_rounds else []
         self.sittings = [[table.sitting for table in paired.tables] for paired in self.rounds]
         self._arguments = list(self.names), self.sittings, tournament.table_size, self.withdrawn
@@ -94,6 +95,12 @@ class Progress:
     def conflicts(self) -> list[knockout.Conflict]:
         return knockout.conflicts(self.sittings) if self.tournament.is_knockout else []
 
+    @property
+    def loose_matches(self) -> list[int]:
+        """Rated matches of the tournament that settle no table, latest first."""
+        linked = {table.match_id for paired in self.rounds for table in paired.tables}
+        return sorted(self._ranks.keys() - linked, reverse=True)
+
     def round(self, number: int) -> PairedRound:
         if not 1 <= number <= len(self.rounds):
             raise Round.DoesNotExist
@@ -113,11 +120,10 @@ class Progress:
         for row in chairs.values_list("table__round", "table__position", "table", "table__match", "player"):
             players[row[:4]].append(row[4])
         self._admit({player_id for seated in players.values() for player_id in seated}.difference(self.names))
-        ranks = ranks_by_match(self.tournament.matches.all())
         rounds = {each.pk: PairedRound(each.number, each.paired_at, []) for each in self.tournament.rounds.all()}
         numbers: dict[int, int] = defaultdict(int)
         for (round_id, position, table_id, match_id), seated in sorted(players.items()):
-            sitting = Sitting(tuple(seated), ranks.get(match_id), position)
+            sitting = Sitting(tuple(seated), self._ranks.get(match_id), position)
             number = None
             if len(seated) > 1:
                 number = numbers[round_id] = numbers[round_id] + 1

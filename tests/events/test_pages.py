@@ -89,6 +89,14 @@ def test_results_take_one_tap_and_stale_taps_are_explained(admin, cup_of, club):
     assert (cup.points()["C"], Match.objects.get().forfeit) == (1, True)
 
 
+def test_a_round_points_out_a_match_that_fits_no_table(admin, cup_of):
+    cup = cup_of()
+    cup.play_round()
+    assert "to no table" not in admin.get(f"{cup.url}rounds/1/").text
+    cup.play("A", "D")
+    assert "1 match of this tournament belongs to no table" in admin.get(f"{cup.url}rounds/1/").text
+
+
 def test_a_knockout_shows_its_bracket_and_a_conflict(admin, cup_of):
     cup = cup_of(format="knockout")
     match, _ = cup.play_round()

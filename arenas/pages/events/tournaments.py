@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from arenas.models import Entrant
+from arenas.models.tournaments import MOST_ENTRANTS
 from arenas.pages.events.frame import player_links, shown_points, tournament_page
 from arenas.pages.events.tables import chairs_of
 from arenas.pairing import knockout
@@ -46,7 +47,8 @@ def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
 def overview(request: HttpRequest, actor: Actor, tournament: str) -> HttpResponse:
     progress = Progress(tournament_at(actor.community, tournament))
     medals = medal_table(progress.tournament.arena)
-    links = player_links(actor, progress.names | {row.player_id: row.name for row in medals})
+    shown = Paginator(medals, MOST_ENTRANTS).get_page(request.GET.get("page"))  # free play is open to anyone
+    links = player_links(actor, progress.names | {row.player_id: row.name for row in shown})
     have_played = {row.player_id for row in medals}
 
     def person(pk: int) -> dict[str, Any]:
@@ -57,7 +59,8 @@ def overview(request: HttpRequest, actor: Actor, tournament: str) -> HttpRespons
         actor,
         progress,
         "overview",
-        medals=[_medal_row(row) | person(row.player_id) for row in medals],
+        medals=[_medal_row(row) | person(row.player_id) for row in shown],
+        page=shown,
         yet_to_play=[links[each] for each in progress.names if each not in have_played and not progress.rounds],
         standings=[_standing_row(each) | person(each.player_id) for each in progress.standings],
         tie_breaks=[TIE_BREAKS[name] for name in progress.standings[0].tie_breaks] if progress.rounds else [],
