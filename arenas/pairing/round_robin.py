@@ -30,10 +30,19 @@ def draw(players: Sequence[int], rounds: Rounds, size: int, out: Collection[int]
     """A perfect schedule while one fits the field, and otherwise as many new meetings as can be found."""
     field = [player for player in players if player not in out]
     history = History.of(rounds)
-    for tables in _circle(field) if size == 2 else _grid(field, size):
+    for tables in _duel_schedules(list(players), field) if size == 2 else _grid(field, size):
         if all(map(history.is_fresh, tables)) and _rests_fairly(field, tables, history):
             return history.draw(field, tables)
     return history.draw(field, _duels(field, history) if size == 2 else _tables(field, history, size))
+
+
+def _duel_schedules(players: list[int], field: list[int]) -> Iterator[list[Group]]:
+    """After a dropout, the first schedule stays good if it leaves only their opponent waiting."""
+    present = set(field)
+    for tables in _circle(players):
+        if len(kept := list(filter(present.issuperset, tables))) == len(field) // 2:
+            yield kept
+    yield from _circle(field)
 
 
 def _circle(field: list[int]) -> Iterator[list[Group]]:

@@ -78,6 +78,15 @@ def test_a_round_robin_puts_head_to_head_first_and_gives_nothing_for_a_bye():
     assert [row[:4] for row in rows] == [(1, 2, 2, 1), (2, 1, 2, 0), (3, 3, 1, 1), (4, 4, 1, 0), (5, 5, 0, 0)]
 
 
+@pytest.mark.parametrize("dropout", range(1, 11))
+def test_a_dropout_does_not_lengthen_a_round_robin_of_ten(dropout):
+    rounds, out = [], set()
+    while not round_robin.is_complete(range(1, 11), rounds, 2, out):
+        rounds.append([Sitting(group) for group in round_robin.draw(range(1, 11), rounds, 2, out).values()])
+        out = {dropout} if len(rounds) >= 2 else out
+    assert len(rounds) == 9
+
+
 def test_a_knockout_keeps_the_best_seeds_apart():
     assert groups(knockout.draw(range(1, 9), [], 2)) == [(1, 8), (4, 5), (2, 7), (3, 6)]
     assert groups(knockout.draw(range(1, 7), [], 2)) == [(1,), (4, 5), (2,), (3, 6)]
