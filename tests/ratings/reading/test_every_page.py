@@ -1,12 +1,15 @@
 """What holds for all the reading pages alike."""
 
+import re
+from html import unescape
+
 import pytest
 from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from arenas.configuring import create_arena
-from communities.models import Community
+from communities.models import Community, Role
 from tests.club import Club
 
 PARAMETERS = [
@@ -52,6 +55,16 @@ def test_query_counts_do_not_grow_with_rows(client, club):
         Community.objects.create(slug=f"c{number}", name="Another", is_public=True)
         club.play("A", ("B", f"P{number}"), f"Q{number}", game=f"Game {number}")
     assert query_counts(client, pages(club, club.play(*"ABCDEF", scores=range(6)), "A", "B")) == before
+
+
+@pytest.mark.parametrize("role", [None, Role.MEMBER])
+def test_no_link_leads_to_a_refusal(client, club, member_with, role):
+    if role:
+        client.force_login(member_with(role))
+    urls = pages(club, club.play("A", "B"), "A", "B")
+    links = {unescape(link) for url in urls for link in re.findall(r'href="(/c/[^"#]*)', client.get(url).text)}
+    assert len(links) > len(urls)
+    assert [link for link in links if client.get(link).status_code != 200] == []
 
 
 def test_users_text_stays_text(client, club):
