@@ -1,5 +1,6 @@
 """Importing files: read and plan without the lock, store in one write, rate once."""
 
+import gc
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -32,6 +33,7 @@ from ratings.staleness import Staleness
 File = tuple[str, bytes]
 # How much of the time has passed when each step ends. Rating takes the rest.
 READ, PLANNED, STORED = 0.15, 0.3, 0.45
+WORTH_COLLECTING = 5_000_000  # bytes of files
 
 
 class _AbandonedError(Exception):
@@ -53,6 +55,7 @@ class Importer:
             with transaction.atomic(), without_cycle_collection():
                 batch = self._write(upload)
             self.report(STORED)
+            self._let_go()
             settle(self.actor.community.pk, lambda done: self.report(STORED + (1 - STORED) * done))
             return batch
         return None
@@ -63,6 +66,7 @@ class Importer:
             for number, (name, content) in enumerate(self.files, 1):
                 readings += read_file(name, content, self.options)
                 self.report(READ * number / len(self.files))
+            self._let_go()
             with snapshot():
                 self._basis = _basis(community)
                 self._archive = _whole_archive(readings, community)
@@ -71,6 +75,11 @@ class Importer:
             if self._archive:
                 self.summary |= summarise_archive(self._archive, self._plan)
         self.report(PLANNED)
+
+    def _let_go(self) -> None:
+        """Sheets and planners are in cycles with their caches, and the next step needs their memory."""
+        if sum(len(content) for _name, content in self.files) > WORTH_COLLECTING:
+            gc.collect()
 
     def _write(self, upload: Import | None) -> Import | None:
         if not (community := self.actor.community).pk:
@@ -94,7 +103,9 @@ class Importer:
         counts = self.summary["counts"]
         batch.title = title_of([name for name, _content in self.files])
         batch.state, batch.at, batch.options = Import.State.DONE, timezone.now(), asdict(self.options)
-        batch.counts, batch.details = counts, self.summary
+        batch.counts, batch.details = counts, self.summary | {"files": []}
+        if self._plan.players.names_someone_anonymised:
+            batch.title, batch.options, batch.details = "", {}, {}
         batch.save()
         batch.files.all().delete()
         try:

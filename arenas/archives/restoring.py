@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 
 from arenas.archives.reading import Archive, Row
 from arenas.archives.sections import SECTIONS, Section
-from arenas.importing.storing import MATCH_COLUMNS, insert_matches
+from arenas.importing.storing import MATCH_COLUMNS, insert_matches, stored_times
 from arenas.models import Adjustment, Arena, Match, Result
 from arenas.models.imports import Fingerprint, Import
 from arenas.models.rounds import Table
-from arenas.readers.records import Memo, UnreadableError
+from arenas.readers.records import UnreadableError
 from arenas.rulebooks import rulebook_of
 from arenas.signals import history_changed
-from communities.database import insert_rows, stored_time
+from communities.database import insert_rows
 from communities.models import Community, Player
 from communities.models.base import NamedFact
 from communities.names import name_key
@@ -72,7 +72,7 @@ def _restore_section(section: Section, rows: list[Row], batch: Import, ids: Ids)
 
 
 def _insert_matches(rows: list[Row], batch: Import) -> list[int]:
-    time = Memo(stored_time)
+    time = stored_times()
     for row in rows:
         row.update(
             community_id=batch.community_id, played_at=time[row["played_at"]], recorded_at=time[row["recorded_at"]]

@@ -71,6 +71,10 @@ def plan_import(community: Community, readings: list[Reading], options: Options)
     """Uses up the readings' records. `community` may be unsaved."""
     plan = Plan(options, readings, Players(community, options), Games(community, options))
     planner = Planner(community, plan)
+    if plan.players.anonymised:
+        # Matches imported before are never looked into, but their names must not be kept either.
+        for name in set().union(*planner.names.values()):
+            plan.players.find(name)
     for reading in readings:
         try:
             if reading.is_used and reading.records:

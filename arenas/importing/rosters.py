@@ -1,5 +1,6 @@
 """Finding the players and games that a file names, and noting those that are new. New ones have negative ids."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -24,6 +25,7 @@ class Players:
     def __init__(self, community: Community, options: Options) -> None:
         self.names: dict[int, str] = {}
         self.anonymised: set[int] = set()
+        self.names_someone_anonymised = False
         self.new_handles: list[tuple[int, str, str, str]] = []  # player, kind, key, name
         self._meant = {name_key(name): meant for name, meant in options.same_players.items()}
         self._ids: dict[str, dict[str, int]] = {Kind.NAME: {}, Kind.EXTERNAL_ID: {}}
@@ -70,7 +72,11 @@ class Players:
         self.new_handles.append((player_id, kind, key, name))
 
     def _find(self, kind: str, key: str) -> int | None:
-        return self._ids[kind].get(key) or (self._digests and self._digests.player_id(kind, key))
+        if known := self._ids[kind].get(key):
+            return known
+        hidden = self._digests.player_id(kind, key) if self._digests else None
+        self.names_someone_anonymised |= hidden is not None
+        return hidden
 
     def _load(self, community: Community) -> None:
         for kind, key, player_id in community.player_aliases.filter(kind__in=self._ids).values_list(
@@ -121,9 +127,8 @@ def _source(outside_id: str) -> str:
 
 def _better_spelling(first: str, other: str) -> str:
     """Of "azul" and "Azul", the one that someone took care over."""
-    is_careless = first.islower() or first.isupper()
-    return (
-        other
-        if is_careless and not (other.islower() or other.isupper()) and name_key(first) == name_key(other)
-        else first
-    )
+    return other if _care(other) > _care(first) and name_key(first) == name_key(other) else first
+
+
+def _care(name: str) -> tuple[bool, bool]:
+    return unicodedata.is_normalized("NFKC", name), not (name.islower() or name.isupper())

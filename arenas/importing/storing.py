@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from django.db import connection
 from django.db.models import Max
 from django.utils import timezone
 
@@ -41,6 +42,11 @@ def store(plan: Plan, batch: Import) -> None:
         history_changed.send(Import, community_id=batch.community_id, since=since, game_ids=game_ids)
 
 
+def stored_times() -> Memo:
+    """As `stored_time`, without looking up the connection for each match."""
+    return Memo(connection.ops.adapt_datetimefield_value)
+
+
 def insert_matches(community: Community, rows: Iterable[tuple]) -> list[int]:
     """The ids, in order. The database draws them, so none is reused, and the lock keeps others' matches out."""
     highest = Match.objects.aggregate(id=Max("id"))["id"] or 0
@@ -64,7 +70,7 @@ def rewrite_match(match: Match, draft: MatchDraft) -> None:
 
 
 def _add(additions: list[Planned], batch: Import, players: dict, games: dict[int, int]) -> None:
-    time, origin = Memo(stored_time), (None, stored_time(timezone.now()), batch.user_id)
+    time, origin = stored_times(), (None, stored_time(timezone.now()), batch.user_id)
     ids = insert_matches(
         batch.community,
         (

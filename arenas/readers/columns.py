@@ -132,6 +132,11 @@ class Columns:
         for index in self._guessed("player"):
             if header_word(self.headers[index]) in ("players", "игроки") and self._share(index, is_number) == 1:
                 self.roles[index] = IGNORE
+        if not any(re.match("score|place|result|winner", role) for role in self.roles):
+            # With no other result, the numbers under "White" or "Player 1" are that player's.
+            for index in self._guessed(*(role for role in self.roles if role.startswith("player"))):
+                if self._share(index, is_number) == 1:
+                    self.roles[index] = UNKNOWN
         for index in self._guessed("match"):
             is_counter = header_word(self.headers[index]) in ROW_COUNTERS
             if not self._sample(index) or (is_counter and "player" in self.roles and self._counts_rows(index)):
@@ -181,7 +186,7 @@ class Columns:
         if chosen & {"own_score", "own_place"} and "player" not in chosen:
             return PLAYER_COLUMNS
         has_duel = {"winner", "loser"} <= set(self.roles)
-        if len(self.sides) > 1 and "player" not in chosen and not (has_duel and len(self.sides) == 2):
+        if len(self.sides) > 1 and "player" not in chosen and not (has_duel and len(self.all("winner")) > 1):
             return SIDES
         if has_duel and "player" not in chosen:
             return WINNER_LOSER

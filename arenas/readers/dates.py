@@ -62,6 +62,8 @@ def date_order(lines: Mapping[str, int], column: str, options: Options, reading:
     cells = {text: found for text in lines if not ISO.fullmatch(text) and (found := _figures(name_key(text)))}
     readings = {text: _readings(text, found) for text, found in cells.items()}
     readings = {text: each for text, each in readings.items() if each}
+    if readings and all(len(each) == 1 for each in readings.values()):
+        _note_half_converted(lines, reading)
     orders = [order for order in ("dmy", "mdy", "ymd") if all(order in each for each in readings.values())]
     if not orders:
         first = next(text for text, each in readings.items() if "dmy" not in each)
@@ -77,6 +79,15 @@ def date_order(lines: Mapping[str, int], column: str, options: Options, reading:
                 return "dmy"
             raise UnreadableError(_("The dates read both ways."), lines[text], column, text, "date_order")
     return orders[0]
+
+
+def _note_half_converted(lines: Mapping[str, int], reading: Reading) -> None:
+    """A spreadsheet set to the other order converts 03/04 to the wrong date, and leaves 14/03 as text."""
+    converted = [text for text in lines if ISO.fullmatch(text)]
+    swappable = [text for text in converted if text[8:10] <= "12"]
+    if len(swappable) == len(converted) and (text := next((t for t in swappable if t[5:7] != t[8:10]), None)):
+        message = _("A spreadsheet seems to have converted only some dates, and may have swapped their day and month.")
+        reading.note(message, lines[text], text)
 
 
 def _figures(key: str) -> re.Match | None:

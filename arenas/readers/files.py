@@ -28,6 +28,11 @@ LAYOUTS = {
     columns.WINNER_LOSER: WinnerLoser,
     columns.PLAYER_COLUMNS: PlayerColumns,
 }
+# What spreadsheets save in. On a few names, the rarer encodings would win by chance.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
+)
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -81,11 +86,12 @@ def _noting_refusal(reading: Reading) -> Iterator[None]:
 
 
 def _decode(content: bytes, options: Options, reading: Reading) -> str:
-    reading.encoding = (
-        options.encoding
-        or chardet.detect(content, max_bytes=MOST_ARCHIVE_BYTES, prefer_superset=True)["encoding"]
-        or ""
+    detected = (
+        options.encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
     )
+    reading.encoding = detected or ""
+    if not options.encoding and not reading.encoding.lower().startswith(("utf", "ascii")):
+        reading.note(_("The encoding is a guess. Check that the names look right."), 0, reading.encoding, "encoding")
     try:
         return content.decode(reading.encoding).removeprefix("\ufeff")
     except (LookupError, ValueError):

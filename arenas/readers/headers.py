@@ -34,8 +34,8 @@ WORDS = {
     "friendly": "friendly unrated товарищеская товарищеский",
     "anonymous": "anonymous аноним",
     "low_wins": "lowwins lowestwins",
-    IGNORE: "notes note comment comments remarks remark location venue city country host event tournament season year"
-    " month week weekday round table session race heat duration length minutes total sum average avg max min count"
+    IGNORE: "notes note comment comments remarks remark location venue city country event tournament season year"
+    " month week weekday round table session race heat duration length minutes total sum average avg count"
     " playercount numplayers numberofplayers noofplayers rounds turns rating elo expansion expansions margin"
     " difference diff заметки примечание примечания комментарий комментарии город турнир сезон год месяц неделя тур"
     " раунд стол длительность минуты итого всего сумма среднее числоигроков количествоигроков колвоигроков рейтинг",

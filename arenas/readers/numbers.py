@@ -22,7 +22,9 @@ UNIT = re.compile(r" ?(pts?|points?|vp|goals?|очк(о|а|ов)|балл(а|о�
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ ',.’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 PLAIN = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
 EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
-PLACE = re.compile(r"[t=#№]? ?(\d{1,9}(?:[.,]\d+)?)(?: ?[-–] ?\d+)?(?:\.|=|t|st|nd|rd|th|-?[еойя]+)?(?: place| место)?")
+PLACE = re.compile(
+    r"[t=#№]? ?(\d{1,9}(?:[.,]\d+)?(?:e\+?\d+)?)(?: ?[-–] ?\d+)?(?:\.|=|t|st|nd|rd|th|-?[еойя]+)?(?: place| место)?"
+)
 
 
 def is_nothing(text: str) -> bool:
@@ -66,7 +68,7 @@ def parse_place(text: str) -> float | None:
     if is_nothing(text):
         return None
     found = PLACE.fullmatch(name_key(text))
-    if not found or (place := float(found[1].replace(",", "."))) < 1 or place * 2 % 1:
+    if not found or not 1 <= (place := float(found[1].replace(",", "."))) < math.inf or place * 2 % 1:
         raise UnreadableError(_("A place is a whole number, and the best is 1."))
     return int(place) if place.is_integer() else place
 

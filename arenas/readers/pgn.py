@@ -56,9 +56,10 @@ def read_pgn(text: str, options: Options, reading: Reading) -> None:
 def _games(text: str) -> Iterator[Game]:
     game, line, counted = None, 1, 0
     for token in TOKEN.finditer(text):
-        if token["tag"] or token["stray"]:
+        is_unclosed = token["stray"] or (token[0][0] == "{" and "\n[White " in token[0] and "\n[Black " in token[0])
+        if token["tag"] or is_unclosed:
             line, counted = line + text.count("\n", counted, token.start()), token.start()
-        if token["stray"]:
+        if is_unclosed:
             message = _("A tag or a comment opens here and is not closed.")
             raise UnreadableError(message, line, value=text[token.start() :][:80].partition("\n")[0])
         if token["tag"]:

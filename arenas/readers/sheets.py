@@ -12,7 +12,7 @@ from arenas.readers.dates import date_order, default_date, parse_date, parse_tim
 from arenas.readers.headers import header_word
 from arenas.readers.numbers import decimal_mark, is_nothing, parse_flag, parse_place, parse_score
 from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record, UnreadableError, seat_name
-from arenas.readers.tables import Row, Table, header_index
+from arenas.readers.tables import Row, Table, header_index, is_data
 from communities.names import name_key
 
 RULER = re.compile(r"[-=_+:*#~─—| ]*")
@@ -112,14 +112,16 @@ class Sheet:
         return [flag(row) for flag in self._flags] if self.has_flags else [False, False, False]
 
     def fault(self, message: str, index: int | None, row: Row, option: str = "") -> None:
+        """The first fault of a cell explains any other."""
         column, value = ("", "") if index is None else (self.columns.title(index), row[index])
-        self.faults.append(Problem(message, 0, column, value, option))
+        if all((each.column, each.value) != (column, value) for each in self.faults):
+            self.faults.append(Problem(message, 0, column, value, option))
 
     def is_sound(self, line: int) -> bool:
         """Report the faults met since the last call as this line's."""
         if not self.faults and line not in self.damaged:
             return True
-        for problem in [self.damaged[line]] if line in self.damaged else dict.fromkeys(self.faults):
+        for problem in [self.damaged[line]] if line in self.damaged else self.faults:
             self.reading.reject(problem._replace(line=line))
         self.faults.clear()
         return False
@@ -143,9 +145,13 @@ class Sheet:
         start = header_index(table.rows, self.options)
         width = max(map(len, table.rows[start:]))
         self.headers = table.rows[start] + ("",) * (width - len(table.rows[start]))
-        keys = [name_key(header) for header in self.headers]
         first = next(index for index, key in enumerate(self.headers) if key)
-        is_suspect = Memo(lambda cell: RULER.fullmatch(cell) or cell[0] == "#" or name_key(cell) == keys[first])
+        if is_data(self.headers):
+            width = max(map(len, table.rows))
+            self.headers, start = ("",) * width, -1
+        keys = [name_key(header) for header in self.headers]
+        title = self.headers[first].casefold()
+        is_suspect = Memo(lambda cell: not cell[:1].isalnum() or cell.casefold() == title)
         self.rows, self.lines = [], []
         for line, row in zip(table.lines[start + 1 :], table.rows[start + 1 :], strict=True):
             if len(row) < width:
@@ -156,7 +162,7 @@ class Sheet:
 
     def _drop_totals(self) -> None:
         date = self.text(self.columns.one("date"))
-        is_total = Memo(lambda cell: len(cell) < 20 and header_word(cell) in TOTALS)
+        is_total = Memo(lambda cell: cell[0].isalpha() and len(cell) < 20 and header_word(cell) in TOTALS)
         totals = {
             line
             for line, row in self.numbered()
@@ -192,6 +198,8 @@ def _name(text: str) -> str | None:
 
 def _is_clutter(row: Row, header_keys: list[str]) -> bool:
     """A ruler, a comment or the header again."""
-    filled = [cell for cell in row if cell]
-    is_comment = len(filled) == 1 and filled[0].startswith("#")
-    return is_comment or all(map(RULER.fullmatch, filled)) or list(map(name_key, row)) == header_keys
+    filled = [(cell, key) for cell, key in zip(row, header_keys, strict=True) if cell]
+    if all(RULER.fullmatch(cell) for cell, _key in filled) or (len(filled) == 1 and filled[0][0].startswith("#")):
+        return True
+    alike = sum(name_key(cell) == key or bool(len(cell) > 2 and RULER.fullmatch(cell)) for cell, key in filled)
+    return alike > len(filled) * 0.7

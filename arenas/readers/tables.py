@@ -65,6 +65,12 @@ def header_index(rows: Sequence[Row], options: Options) -> int:
     return max(range(min(len(rows), HEADER_WITHIN)), key=lambda index: fitness(rows[index]))
 
 
+def is_data(row: Row) -> bool:
+    """Whether the best candidate for a header is a match, and so the sheet has none."""
+    has_date = any(re.match(r"\d{1,4}([-./])\d\d?\1\d", cell) for cell in row)
+    return has_date and not any(guess_role(cell) and not re.search(r"\d", cell) for cell in row)
+
+
 def _header_fitness(options: Options) -> Callable[[Sequence[str]], tuple[int, int]]:
     mapped = {name_key(header) for header in options.roles}
     role = Memo(lambda cell: cell if name_key(cell) in mapped else (guess_role(cell) or [IGNORE])[0])
@@ -89,7 +95,9 @@ def _fitness(sample: str, separator: str, options: Options) -> tuple[int, int]:
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, int, list[str]]]:
     """Each row, after its first and last line."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=separator != " ")
+    # StringIO would take four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
     previous = 0
     try:
         for row in reader:

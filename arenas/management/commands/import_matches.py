@@ -5,10 +5,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from arenas.importing.summaries import Summary
 from arenas.management.import_text import errors_text, report_text
 from arenas.readers.files import size_limit
 from arenas.readers.records import Options
 from communities.models import Community
+from communities.names import name_key
 from communities.permissions import Actor
 from config.commands import SiteCommand
 from ratings.imports import File, Importer
@@ -65,6 +67,7 @@ class Command(SiteCommand):
             target.clean_fields()
         with self.progress("Importing") as report:
             importer = Importer(Actor.operator(target), list(map(_read, files)), options, report)
+            _check_mapped_headers(options, importer.summary)
             if not (given["dry_run"] or importer.summary["errors"]):
                 importer.commit()
         if importer.summary["errors"]:
@@ -79,6 +82,16 @@ def _options(given: dict[str, Any]) -> Options:
     values["roles"] = {header: role.lower() for header, role in values.get("roles", {}).items()}
     values["decimal"] = {"point": ".", "comma": ","}.get(values.get("decimal", ""), "")
     return Options(**values)
+
+
+def _check_mapped_headers(options: Options, summary: Summary) -> None:
+    """A mistyped header would leave its column with another role than the one meant."""
+    columns = [column for file in summary["files"] for column in file["columns"]]
+    found = {name_key(each["header"]) for each in columns} | {f"#{each['number']}" for each in columns}
+    for header in options.roles:
+        if columns and name_key(header) not in found:
+            headers = ", ".join(dict.fromkeys(f"“{each['header']}”" for each in columns))
+            raise CommandError(f"--map names “{header}”, but there is no such column. Found: {headers}.")
 
 
 def _read(path: Path) -> File:

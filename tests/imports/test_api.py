@@ -1,0 +1,62 @@
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from communities.models import Role
+from tests.api.client import Api, answer, refused_fields
+from tests.club import run_jobs
+from tests.imports.helpers import other_club, sample
+
+
+@pytest.fixture
+def api(community):
+    return Api.bot(community)
+
+
+def upload(api, name, **fields):
+    return api.client.post(f"{api.base}imports/", {"file": SimpleUploadedFile(name, sample(name)), **fields})
+
+
+def test_upload_settle_confirm_and_undo(api, community):
+    batch = answer(upload(api, "ambiguous_dates.csv", options=json.dumps({"game": "Chess"})), 201)
+    path = f"imports/{batch['id']}/"
+    assert [error["option"] for error in batch["summary"]["errors"]] == ["date_order"]
+    answer(api.post(f"{path}confirm/"), 400)
+    assert answer(api.patch(path, {"date_order": "dmy"}))["counts"]["added"] == 2
+    assert answer(api.post(f"{path}confirm/"), 202)["progress"] == 0
+    run_jobs()
+    assert [(each["state"], each["counts"]["rated"]) for each in api.rows("imports/")] == [("done", 2)]
+    assert community.audit_entries.get(verb="imported").bot == "Bot"
+    answer(Api.bot(other_club()).delete(path), 404)
+    answer(api.delete(path), 204)
+    assert (answer(api.get(path))["state"], community.matches.count()) == ("undone", 0)
+
+
+def test_confirming_with_the_upload_imports_unless_there_are_errors(api):
+    ids = [answer(upload(api, name, confirm="true"), 201)["id"] for name in ("club.pgn", "bgg_plays.xml")]
+    run_jobs()
+    assert [answer(api.get(f"imports/{each}/"))["state"] for each in ids] == ["done", "preview"]
+
+
+@pytest.mark.parametrize(
+    ("options", "field"),
+    [
+        ("{", "options"),
+        ('{"colour": 1}', "colour"),
+        ('{"roles": {"A": "b"}}', "roles"),
+        ('{"roles": {"\\u0000": "date"}}', "options"),
+    ],
+)
+def test_bad_options_are_refused(api, community, options, field):
+    assert refused_fields(upload(api, "club.pgn", options=options)) == [field]
+    assert not community.imports.exists()
+
+
+def test_exports_follow_the_role(api, club):
+    club.play("Ada", "Bo")
+    reader = Api.bot(club.community, Role.MEMBER)
+    assert reader.get("exports/matches/").getvalue().startswith(b"match,date,game,player")
+    assert [reader.get(path).status_code for path in ("exports/ledger/", "exports/archive/", "imports/")] == [403] * 3
+    assert len(json.loads(api.get("exports/archive/").getvalue())["matches"]) == 1
+    assert refused_fields(api.get("exports/board/?format=pdf")) == ["format"]

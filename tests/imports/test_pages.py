@@ -1,0 +1,122 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from arenas.importing.tasks import forget_old_uploads
+from arenas.models.imports import Import, ImportFile
+from communities.models import Role
+from ratings import uploads
+from ratings.anonymising import anonymise_player
+from ratings.models import Job
+from tests.club import run_jobs
+from tests.imports.helpers import GERMAN, as_xlsx, history, names, results, sample
+
+
+@pytest.fixture
+def admin(client, member_with):
+    client.force_login(member_with(Role.ADMIN))
+    return client
+
+
+def upload(client, content):
+    return client.post("/c/club/import/", {"files": SimpleUploadedFile("results.csv", content)}, follow=True)
+
+
+def submit(client, page, button="preview", **changes):
+    """Send the preview's form as it is shown, but for `changes`, which go by label or by name."""
+    batch, form = page.context["batch"], page.context["form"]
+    values = {field.name: changes.get(str(field.label), changes.get(field.name, field.value())) for field in form}
+    data = {name: value for name, value in values.items() if value not in (None, False)}
+    return client.post(batch.get_absolute_url(), data | {"seen": batch.at.isoformat(), button: ""}, follow=True)
+
+
+def test_columns_are_mapped_in_the_preview_and_a_worker_imports(admin, community):
+    page = upload(admin, sample("two_sides_de.csv"))
+    assert "not understood" in page.text
+    page = submit(admin, page, game="Kicker", **GERMAN)
+    assert (page.context["counts"]["added"], names(community)) == (3, [])
+    page = submit(admin, page, "confirm")
+    assert "Storing the matches" in page.text
+    run_jobs()
+    assert len(history(community)) == 3
+    assert "Undo this import" in admin.get(page.request["PATH_INFO"]).text
+    assert not ImportFile.objects.exists()
+
+
+def test_direction_duplicates_and_tabs_are_chosen_in_the_preview(admin, club):
+    club.player("Robert")
+    rows = [["Date", "Game", "Rob", "Ada"], ["2025-01-01", "Golf", 70, 80]]
+    page = upload(admin, as_xlsx(Wanted=rows, Unwanted=[rows[0], ["2025-01-02", "Golf", 60, 50]]))
+    second_tab = page.context["form"].files_found[1]["field"].name
+    page = submit(admin, page, "confirm", Golf="low", **{"“Rob” is “Robert”": True, second_tab: False})
+    assert "here is the new preview" in page.text
+    submit(admin, page, "confirm")
+    run_jobs()
+    assert results(club.community) == ["Robert 70 > Ada 80"]
+
+
+def test_a_job_that_runs_twice_imports_once(admin, community):
+    page = upload(admin, sample("club.pgn"))
+    submit(admin, page, "confirm")
+    submit(admin, page, "confirm")
+    run_jobs()
+    Job.objects.update(finished_at=None, leased_until=None)
+    run_jobs()
+    assert (community.matches.count(), Import.objects.get().counts["added"]) == (5, 5)
+
+
+def test_a_job_that_fails_stores_nothing_and_can_be_tried_again(admin, community, monkeypatch):
+    submit(admin, upload(admin, sample("club.pgn")), "confirm")
+    with monkeypatch.context() as patch:
+        patch.setattr("ratings.imports.audit.log", None)
+        run_jobs()
+    page = admin.get(Import.objects.get().get_absolute_url())
+    assert ("went wrong" in page.text, names(community)) == (True, [])
+    submit(admin, page, "confirm")
+    run_jobs()
+    assert community.matches.count() == 5
+
+
+def test_a_large_file_is_read_by_a_worker(admin, monkeypatch):
+    monkeypatch.setattr(uploads, "READ_AT_ONCE", 0)
+    url = upload(admin, sample("club.pgn")).request["PATH_INFO"]
+    assert "Reading the files" in admin.get(f"{url}progress/").text
+    run_jobs()
+    assert admin.get(f"{url}progress/").headers["HX-Refresh"]
+    assert admin.get(url).context["counts"]["added"] == 5
+
+
+def test_bad_input_gets_a_message(admin, monkeypatch):
+    assert "Choose between" in admin.post("/c/club/import/").text
+    assert "&lt;script&gt;" in upload(admin, b"<b,\0x\n".replace(b"<b", b"a<script>")).text
+    page = submit(admin, upload(admin, sample("club.pgn")), timezone="Mars", encoding="x")
+    assert (page.status_code, "Unknown time zone" in page.text) == (400, True)
+    monkeypatch.setattr(uploads, "MOST_BYTES", 10)
+    assert "An upload has at most" in upload(admin, sample("club.pgn")).text
+
+
+@pytest.mark.parametrize("cause", ["discarded", "a day old", "anonymising"])
+def test_an_upload_is_not_kept(admin, club, cause):
+    url = upload(admin, sample("club.pgn")).request["PATH_INFO"]
+    forget_old_uploads()
+    assert ImportFile.objects.exists()
+    if cause == "discarded":
+        admin.post(f"{url}discard/")
+    elif cause == "a day old":
+        Import.objects.update(at=timezone.now() - timedelta(hours=25))
+        forget_old_uploads()
+    else:
+        anonymise_player(club.actor, club.player("Lev"))
+    assert (Import.objects.count(), ImportFile.objects.count()) == (0, 0)
+
+
+def test_a_download_opens_in_excel_with_its_names_intact(admin, club):
+    club.play("Борис", "Ada")
+    response = admin.get("/c/club/export/board/?arena=azul")
+    assert 'filename="club-azul-board-' in response["Content-Disposition"]
+    assert response.getvalue().decode().startswith("\ufeffrank,player,league,rating,")
+    assert admin.get("/c/club/export/ledger/?format=xlsx").getvalue().startswith(b"PK")
+    assert admin.get("/c/club/export/board/?arena=%00").status_code == 404
+    assert "Choose one of" in admin.get("/c/club/export/board/?format=pdf", follow=True).text
