@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
+from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from arenas.models import Arena, Match, Result
@@ -48,7 +49,9 @@ def find_matches(
         else:
             conditions &= _rated_in(arena)
     # Adding 0 stops SQLite from walking all of a community's matches in order, just to spare itself sorting a few.
-    matches = Match.objects.alias(held_by=F("community_id") + 0 if is_few else F("community_id"))
+    # PostgreSQL chooses well from its statistics, which the addition would hide.
+    needs_steering = is_few and connection.vendor == "sqlite"
+    matches = Match.objects.alias(held_by=F("community_id") + 0 if needs_steering else F("community_id"))
     return matches.filter(conditions, held_by=community.pk).order_by("-played_at", "-id")
 
 

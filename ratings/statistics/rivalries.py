@@ -14,12 +14,11 @@ RIVAL_MATCHES = 200
 MOST_MEETINGS = 1000
 RIVALS_NAMED = 5
 
+TEAM = """(SELECT NULLIF(team, '') FROM arenas_result
+    WHERE match_id = {0}.match_id AND player_id = {0}.player_id LIMIT 1)"""
 # How the ledger entry `mine` compares with `theirs`, of the same match: a field of `Tally`.
-VERDICT = """CASE WHEN mine.place < theirs.place THEN 'ahead' WHEN mine.place > theirs.place THEN 'behind'
-    WHEN EXISTS (SELECT 1 FROM arenas_result a JOIN arenas_result b ON b.match_id = a.match_id AND b.team = a.team
-        WHERE a.match_id = mine.match_id AND a.team <> '' AND a.player_id = mine.player_id
-        AND b.player_id = theirs.player_id) THEN 'together'
-    ELSE 'tied' END"""
+VERDICT = f"""CASE WHEN mine.place < theirs.place THEN 'ahead' WHEN mine.place > theirs.place THEN 'behind'
+    WHEN {TEAM.format("mine")} = {TEAM.format("theirs")} THEN 'together' ELSE 'tied' END"""
 
 
 @dataclass(frozen=True)
@@ -69,14 +68,16 @@ def head_to_head(player: Player, other: Player, arena: Arena | None = None) -> H
     """From `player`'s side, in an arena: by default the main one, which rates every match."""
     arena = arena or Arena.objects.get(community=player.community_id, kind=Arena.Kind.MAIN)
     played = dict(Standing.objects.filter(arena=arena, player__in=[player, other]).values_list("player", "matches"))
-    # The shorter career is walked and the longer one probed: SQLite keeps the order of a CROSS JOIN.
-    walked, probed = ("mine", "theirs") if played.get(player.pk, 0) <= played.get(other.pk, 0) else ("theirs", "mine")
+    # The shorter career is walked, and the longer one probed for each of its matches.
+    (walked, walked_id), (probed, probed_id) = sorted(
+        [("mine", player.pk), ("theirs", other.pk)], key=lambda side: played.get(side[1], 0)
+    )
     rows = fetch(
         f"""SELECT (SELECT game_id FROM arenas_match WHERE id = mine.match_id), {VERDICT}
-        FROM ratings_ledgerentry {walked} CROSS JOIN ratings_ledgerentry {probed}
-        WHERE mine.arena_id = {arena.pk:d} AND mine.player_id = {player.pk:d}
-            AND theirs.arena_id = {arena.pk:d} AND theirs.player_id = {other.pk:d}
-            AND theirs.at = mine.at AND theirs.match_id + 0 = mine.match_id + 0 AND theirs.id <> mine.id
+        FROM ratings_ledgerentry {walked} JOIN ratings_ledgerentry {probed} ON {probed}.id = (
+            SELECT id FROM ratings_ledgerentry WHERE arena_id = {arena.pk:d} AND player_id = {probed_id:d}
+            AND at = {walked}.at AND match_id + 0 = {walked}.match_id AND id <> {walked}.id
+        ) WHERE {walked}.arena_id = {arena.pk:d} AND {walked}.player_id = {walked_id:d}
         ORDER BY {walked}.at DESC, {walked}.id DESC LIMIT {MOST_MEETINGS + 1}"""
     )
     counts: dict[int, Counter] = defaultdict(Counter)
