@@ -17,11 +17,11 @@ HEADER = "Idempotency-Key"
 KEY_LENGTH = 255
 
 
-def created_once(request: Request, actor: Actor, perform: Callable[[], Any]) -> Response:
+def created_once(request: Request, actor: Actor, body: Any, perform: Callable[[], Any]) -> Response:
     key = request.META.get("HTTP_IDEMPOTENCY_KEY")
     if not key:
         return Response(perform(), 201)
     if len(key) > KEY_LENGTH:
         raise ValidationError({HEADER: _("Enter text of at most %(limit)d characters.") % {"limit": KEY_LENGTH}})
-    answer, is_repeat = receipts.once(actor, key, [request.path, request.data], lambda: json.loads(encoded(perform())))
+    answer, is_repeat = receipts.once(actor, key, [request.path, body], lambda: json.loads(encoded(perform())))
     return Response(answer, 201, headers={"Idempotent-Replayed": "true"} if is_repeat else None)

@@ -79,9 +79,11 @@ class Schema(AutoSchema):
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> dict[str, Any]:
         schema = super()._map_basic_serializer(serializer, direction)
-        if direction == "response" and isinstance(serializer, Body):
+        if isinstance(serializer, Body) and direction == "response":
             # What a request may leave out, an answer still has.
             schema["required"] = list(schema["properties"])
+        elif isinstance(serializer, Body):
+            schema["additionalProperties"] = False
         return schema
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """What all routes share: the error shape, limits, paging and CORS."""
 
+from io import BytesIO
+
 import pytest
 import time_machine
 from django.db import OperationalError
@@ -54,6 +56,11 @@ def test_a_field_name_that_is_no_text_can_still_be_quoted(api):
 
 def test_a_form_is_told_to_send_json(api):
     assert answer(api.client.post(api.base + "players/", {"name": "Ada"}), 415)["code"] == "unsupported_media_type"
+
+
+def test_a_body_of_unstated_length_is_read(api):
+    chunked = {"CONTENT_LENGTH": "", "HTTP_TRANSFER_ENCODING": "chunked", "wsgi.input": BytesIO(b'{"name": "Ada"}')}
+    assert answer(api.client.generic("POST", api.base + "players/", **chunked), 201)["name"] == "Ada"
 
 
 def test_messages_follow_accept_language(api):
