@@ -21,7 +21,10 @@ class AuditEntry(models.Model):
 
     class Meta:
         verbose_name_plural = "audit entries"
-        indexes = [models.Index(fields=["subject_id", "subject"], name="audit_by_subject")]
+        indexes = [
+            models.Index(fields=["subject_id", "subject"], name="audit_by_subject"),
+            models.Index(fields=["community"], condition=~models.Q(subject="match"), name="audit_besides_matches"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.subject} {self.subject_id} {self.verb}"
