@@ -172,7 +172,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'audit entries',
-                'indexes': [models.Index(fields=['subject_id', 'subject'], name='audit_by_subject')],
+                'indexes': [models.Index(fields=['subject_id', 'subject'], name='audit_by_subject'), models.Index(condition=models.Q(('subject', 'match'), _negated=True), fields=['community'], name='audit_besides_matches')],
             },
         ),
         migrations.CreateModel(
