@@ -22,9 +22,7 @@ class CommunitySerializer(Body):
     id = Id(read_only=True)
     slug = serializers.SlugField(required=False, max_length=SLUG_LENGTH, help_text="By default, made from the name.")
     name = serializers.CharField(max_length=NAME_LENGTH)
-    description = serializers.CharField(
-        required=False, allow_blank=True, max_length=Community._meta.get_field("description").max_length
-    )
+    description = serializers.CharField(required=False, allow_blank=True)
     timezone = serializers.CharField(required=False, help_text="Such as Europe/Berlin.")
     is_public = serializers.BooleanField(required=False)
     created_at = Moment(read_only=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core import exceptions as django
+from django.core.signals import got_request_exception
 from django.db import InterfaceError, OperationalError
 from django.http import Http404
 from django.utils.translation import gettext as _
@@ -41,12 +42,14 @@ def unauthenticated(message: str) -> Refusal:
     return Refusal(401, "not_authenticated", message, {"WWW-Authenticate": "Bearer"})
 
 
-def answer_error(error: Exception, _context: dict[str, Any]) -> Response | None:
+def answer_error(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, django.ValidationError | exceptions.ValidationError):
         return _answer_invalid(serializers.as_serializer_error(error))
     refusal = _as_refusal(error)
     if refusal is None:
-        return None
+        logger.error("The API failed a request.", exc_info=error)
+        got_request_exception.send(None, request=context["request"])
+        refusal = exceptions.APIException(code="server_error")
     body = {"code": refusal.get_codes(), "message": str(refusal.detail), "fields": {}}
     return Response(body, refusal.status_code, headers=getattr(refusal, "headers", None))
 

@@ -80,7 +80,7 @@ class RoleName(serializers.ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         return Role[super().to_internal_value(data).upper()]
 
-    def to_representation(self, value: int) -> str | None:
+    def to_representation(self, value: Any) -> Any:
         return role_name(value)
 
 

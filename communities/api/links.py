@@ -37,7 +37,7 @@ class InvitationSerializer(Body):
 
 class ShareLinkSerializer(Body):
     id = Id(read_only=True)
-    label = serializers.CharField(max_length=NAME_LENGTH)
+    label: Any = serializers.CharField(max_length=NAME_LENGTH)
     url = serializers.URLField(read_only=True)
     created_at = Moment(read_only=True)
 

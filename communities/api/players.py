@@ -20,7 +20,7 @@ from communities.players import create_player, player_named, player_with_externa
 
 class ExternalId(serializers.CharField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"required": False, "allow_null": True, "max_length": EXTERNAL_ID_LENGTH, **options})
+        super().__init__(required=False, allow_null=True, allow_blank=True, max_length=EXTERNAL_ID_LENGTH, **options)
 
 
 class NewPlayerSerializer(Body):
@@ -41,7 +41,7 @@ class NameQuery(PageQuery):
 
 
 class PlayerQuery(NameQuery):
-    external_id = ExternalId(allow_null=False)
+    external_id = serializers.CharField(required=False, max_length=EXTERNAL_ID_LENGTH)
     retired = serializers.BooleanField(required=False)
 
 

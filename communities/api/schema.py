@@ -68,7 +68,7 @@ class Schema(AutoSchema):
         view: Any = self.view
         return [{"token": []}, {}] if view.is_open(self.method) else [{"token": []}]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         role = LOWEST_ROLE.get(self._action())
         needs = f"Needs the role `{role.name.lower()}` or above." if role else ""
         return f"{super().get_description()}\n\n{needs}".strip()

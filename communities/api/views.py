@@ -77,7 +77,7 @@ class SiteView(APIView):
         # As a plain dict, or a missing flag would read as false, like an unticked box.
         return validated(serializer, {name: value for name, value in self.request.GET.items() if value})
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         return Response(status=204)
 
     @property

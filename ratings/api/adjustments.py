@@ -21,7 +21,7 @@ class AdjustmentSerializer(Body):
     id = Id(read_only=True)
     player = Id()
     amount = Number(min_value=-LARGEST_ADJUSTMENT, max_value=LARGEST_ADJUSTMENT)
-    reason = serializers.CharField(max_length=Adjustment._meta.get_field("reason").max_length)
+    reason = serializers.CharField()
     at = Moment(required=False, help_text="By default now, or the arena's end if that has passed.")
     author = Author()
 

@@ -121,14 +121,15 @@ class DryRun(CommunityView):
         with snapshot():
             return Response(following_merges(self.actor, draft, lambda draft: self._verdict(draft, drafter.newcomers)))
 
-    def _verdict(self, draft: MatchDraft, newcomers: Mapping[int, tuple[str, str]]) -> dict[str, Any]:
+    def _verdict(self, draft: MatchDraft, newcomers: Mapping[Any, tuple[str, str]]) -> dict[str, Any]:
         stored_only = [seat._replace(player_id=None) if seat.player_id in newcomers else seat for seat in draft.seats]
         # As the operator, since the question is what the match would do, not who may record it.
         _checked, game = admitted(Actor.operator(self.community), replace(draft, seats=stored_only))
         draft = replace(draft, seats=checked_seats(draft.seats))
         changes = forecast(game, [draft])[0]
         players = self.community.players.filter(id__in=[seat.player_id for seat in draft.seats])
-        people = {None: (None, None), **newcomers, **{each.pk: (each.name, each.external_id) for each in players}}
+        people: dict[Any, Any] = {each.pk: (each.name, each.external_id) for each in players}
+        people |= {None: (None, None), **newcomers}
         explain = self.query(ExplainQuery)["explain"]
         verdict = describe_verdict(self.actor, draft, game.low_wins, people, changes, arena_slugs(changes), explain)
         for result in verdict["results"]:

@@ -112,7 +112,9 @@ class OnePlayer(CommunityView):
     @operation("update_player", ProfileSerializer, body=ProfileSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """Rename, retire, or set the outside id; null removes it."""
-        values = {name: "" if value is None else value for name, value in self.body(ProfileSerializer).items()}
+        values: dict[str, Any] = {
+            name: "" if value is None else value for name, value in self.body(ProfileSerializer).items()
+        }
         return self._profile(update_player(self.actor, self.community.players.get(pk=id), **values))
 
     def _profile(self, player: Player) -> Response:

@@ -58,6 +58,7 @@ def test_an_end_date_includes_its_day_in_the_community(api, club):
         ({"kind": "season"}, "starts_at"),
         ({"starts_at": "2025-02-01", "ends_at": "2025-01-01"}, "ends_at"),
         ({"games": [999_999]}, "games"),
+        ({"kind": "season", "games": [1], **DATES}, "games"),
         ({"repeat": "monthly"}, "repeat"),
     ],
 )

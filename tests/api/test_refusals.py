@@ -76,6 +76,13 @@ def test_a_database_that_is_away_is_a_503(api, monkeypatch):
     assert (answer(response, 503)["code"], response["Retry-After"]) == ("unavailable", "5")
 
 
+def test_a_fault_of_ours_is_logged_and_answered_in_the_same_shape(api, monkeypatch, caplog):
+    monkeypatch.setattr("communities.tokens.fetch", lambda *_: 1 / 0)
+    api.client.raise_request_exception = False
+    assert answer(api.get("players/"), 500)["code"] == "server_error"
+    assert "ZeroDivisionError" in caplog.text
+
+
 def test_a_private_community_answers_as_a_missing_one(stranger):
     outsider = Api.bot(Community.objects.create(slug="other", name="Other"))
     for api, status in (stranger, 401), (outsider, 404):
