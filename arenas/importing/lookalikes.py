@@ -77,14 +77,14 @@ class Lookalikes:
         return tuple(sorted(ranked)), frozenset(each for rank, *side in ranked if rank == 1 for each in side)
 
     def _could_be_one(self, one: Sighting, other: Sighting) -> bool:
-        if _scores(one) and _scores(other) and _scores(one) != _scores(other):
-            return False
         are_sheets = one.source == other.source == SHEET
-        if are_sheets and self._result(one) != self._result(other):
+        are_timed = time.min not in (one.at.astimezone(self._zone).time(), other.at.astimezone(self._zone).time())
+        if are_timed and abs(one.at - other.at) > (timedelta() if are_sheets else CLOCKS_DIFFER_BY):
             return False
-        if time.min in (one.at.astimezone(self._zone).time(), other.at.astimezone(self._zone).time()):
-            return True
-        return abs(one.at - other.at) <= (timedelta() if are_sheets else CLOCKS_DIFFER_BY)
+        scores = _scores(one), _scores(other)
+        if all(scores) and scores[0] != scores[1]:
+            return False
+        return not are_sheets or self._result(one) == self._result(other)
 
 
 def recorded_between(

@@ -1,8 +1,11 @@
 """Finding the players and games that a file names, and noting those that are new. New ones have negative ids."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from arenas.models import Game, GameAlias
 from arenas.readers.records import Options
@@ -12,6 +15,7 @@ from communities.names import clean_name, name_key
 from communities.players import free_player_name
 
 Kind = PlayerAlias.Kind
+MOST_NAMESAKES = 100
 
 
 @dataclass
@@ -26,6 +30,7 @@ class Players:
         self.names: dict[int, str] = {}
         self.anonymised: set[int] = set()
         self.names_someone_anonymised = False
+        self._namesakes: Counter[int] = Counter()
         self.new_handles: list[tuple[int, str, str, str]] = []  # player, kind, key, name
         self._meant = {name_key(name): meant for name, meant in options.same_players.items()}
         self._ids: dict[str, dict[str, int]] = {Kind.NAME: {}, Kind.EXTERNAL_ID: {}}
@@ -47,6 +52,9 @@ class Players:
         name = clean_name(name)
         player_id = self._find(Kind.NAME, name_key(name))
         if player_id and outside_id and _source(outside_id) in self._sources[player_id]:
+            self._namesakes[player_id] += 1
+            if self._namesakes[player_id] > MOST_NAMESAKES:
+                raise ValidationError({"name": _("Too many different players have this name.")})
             name, player_id = free_player_name(name, self._ids[Kind.NAME]), None
         if player_id is None:
             player_id = self._add(name)

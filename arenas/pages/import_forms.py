@@ -109,6 +109,10 @@ class PreviewForm(forms.Form):
         """The general fields that an error or a remark calls for, or that are in use."""
         causes = {each["option"] for each in [*self.summary.get("errors", ()), *self.summary.get("remarks", ())]}
         causes |= {name for name, default in vars(Options()).items() if getattr(self.stored, name) != default}
+        if "roles" in causes and not any(
+            each["role"] == "game" for file in self.files_found for each in file["columns"]
+        ):
+            causes.add("game")
         causes |= {"game_from_tab"} if "game" in causes else set()
         return [
             self[name] for name in self.base_fields if name in self.fields and (name in causes or name in self.errors)

@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from xml.etree.ElementTree import Element, ParseError
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from arenas.drafts import MOST_SEATS
 from arenas.readers.dates import default_date, parse_date
-from arenas.readers.logs import Logged, entries_of, sum_of
+from arenas.readers.logs import Logged, entries_of, games_won_low, sum_of
 from arenas.readers.numbers import parse_flag, parse_score
 from arenas.readers.records import Options, Problem, Reading, Record, UnreadableError, seat_name
 
@@ -43,7 +42,8 @@ def read_bgg(text: str, options: Options, reading: Reading) -> None:
     if len(seen) < total:
         message = _("The log has %(total)d plays, and this file %(found)d. Each page of 100 is a file of its own.")
         reading.note(message % {"total": total, "found": len(seen)})
-    _learn_directions(reading)
+    # The log does not say which way a game's scores run, but its winners show it.
+    reading.likely_low_wins = games_won_low(reading.records)
 
 
 def _elements(text: str) -> Iterator[Element]:
@@ -95,14 +95,3 @@ def _logged(player: Element, options: Options) -> Logged:
 def _number(element: Element, name: str) -> int:
     text = element.get(name, "").strip()
     return int(text) if re.fullmatch(r"[0-9]{1,18}", text) else 0
-
-
-def _learn_directions(reading: Reading) -> None:
-    """The log does not say which way a game's scores run, but its winners show it."""
-    votes: Counter[str] = Counter()
-    for record in reading.records:
-        winners = [entry.score for entry in record.entries if entry.place and entry.score is not None]
-        others = [entry.score for entry in record.entries if not entry.place and entry.score is not None]
-        if winners and others:
-            votes[record.game] += (max(winners) < min(others)) - 2 * (min(winners) > max(others))
-    reading.likely_low_wins = {game for game, lead in votes.items() if lead > 0}

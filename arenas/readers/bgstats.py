@@ -51,7 +51,8 @@ def _record(
     is_cooperative = setting in COOPERATIVE or (not is_own and _flag(game, "cooperative"))
     has_points = setting != NO_POINTS and (is_own or not _flag(game, "noPoints"))
     logged = []
-    for position, seat in enumerate(seats):
+    labels: dict[str, str] = {}  # the app counts teams from 0
+    for seat in seats:
         player, typed = _referred(players, seat, "playerRefId"), _text(seat, "score") if has_points else ""
         if typed and sum_of(typed) is None:
             reading.note(_("A score that is not a number is not used."), number, typed)
@@ -63,7 +64,7 @@ def _record(
                 sum_of(typed),
                 _flag(seat, "winner"),
                 _whole(seat, "rank"),
-                "1" if is_cooperative else team and _team_label(team, seats[: position + 1]),
+                "1" if is_cooperative else team and labels.setdefault(team, str(len(labels) + 1)),
             )
         )
     try:
@@ -81,11 +82,6 @@ def _record(
         outside_id=_outside_id(play),
         revised=_text(play, "modificationDate"),
     )
-
-
-def _team_label(team: str, seats: list[Json]) -> str:
-    """From 1, in order of appearance."""
-    return str(list(dict.fromkeys(_text(seat, "team") for seat in seats)).index(team) + 1)
 
 
 def _outside_id(thing: Json) -> str:

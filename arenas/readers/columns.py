@@ -20,7 +20,7 @@ from arenas.readers.headers import (
     is_shared,
 )
 from arenas.readers.numbers import is_nothing, is_number, parse_place, parse_score_line
-from arenas.readers.records import Column, Options, UnreadableError
+from arenas.readers.records import Column, Memo, Options, UnreadableError
 from arenas.readers.tables import Row
 from communities.names import name_key
 
@@ -42,6 +42,7 @@ class Columns:
 
     def __init__(self, headers: Row, rows: Sequence[Row], options: Options) -> None:
         self.headers, self._rows = headers, rows
+        self._sample = Memo(lambda index: list(islice((row[index] for row in rows if row[index]), SAMPLE))).__getitem__
         chosen = {name_key(header): role for header, role in options.roles.items()}
         self._chosen = {
             index: role
@@ -96,11 +97,11 @@ class Columns:
                 self.refuse(_("The columns are not understood: one result cannot rank more than two sides."))
 
     def refuse(self, reason: str, option: str = "roles") -> None:
-        found = ", ".join(f"“{each.header[:40]}” ({each.role})" for each in self.described()[:50])
+        found = ", ".join(
+            f"“{each.header[:40]}”" + (f" ({each.role})" if each.role != IGNORE else "")
+            for each in self.described()[:50]
+        )
         raise UnreadableError(f"{reason} {_('Found: %(columns)s.') % {'columns': found}}", option=option)
-
-    def _sample(self, index: int) -> list[str]:
-        return list(islice((row[index] for row in self._rows if row[index]), SAMPLE))
 
     def _share(self, index: int, fits: Callable[[str], Any]) -> float:
         """How much of a column's content fits; 0 for an empty one."""

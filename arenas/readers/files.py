@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import chardet
@@ -13,7 +13,8 @@ from arenas.archives.sections import FORMAT
 from arenas.readers import columns
 from arenas.readers.bgg import read_bgg
 from arenas.readers.bgstats import read_bgstats
-from arenas.readers.match_rows import PlayerColumns, Sides, WinnerLoser
+from arenas.readers.logs import games_won_low
+from arenas.readers.match_rows import MatchRows, PlayerColumns, Sides, WinnerLoser
 from arenas.readers.pgn import FIRST_TAG, read_pgn
 from arenas.readers.player_rows import PlayerRows
 from arenas.readers.records import MOST_ARCHIVE_BYTES, MOST_BYTES, Options, Reading, UnreadableError, too_large
@@ -22,7 +23,7 @@ from arenas.readers.tables import Table, read_table
 from arenas.readers.workbooks import Workbook
 from communities.names import name_key
 
-LAYOUTS = {
+LAYOUTS: dict[str, Callable[[Sheet], PlayerRows | MatchRows]] = {
     columns.PLAYER_ROWS: PlayerRows,
     columns.SIDES: Sides,
     columns.WINNER_LOSER: WinnerLoser,
@@ -33,6 +34,7 @@ ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 )
+DIRECTION_SAMPLE = 2000  # matches
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -103,6 +105,12 @@ def _read_sheet(table: Table, options: Options, reading: Reading) -> None:
     sheet.prepare()
     reading.may_join_names = "team" not in sheet.columns.roles
     LAYOUTS[reading.layout](sheet).read()
+    # Only pointed out: in a sheet, a place may rightly overrule the scores.
+    if options.low_wins is None and "low_wins" not in sheet.columns.roles:
+        for game in sorted(games_won_low(reading.records[:DIRECTION_SAMPLE]) - options.directions.keys()):
+            reading.note(
+                _("The winners mostly have the lowest score. Should it win in this game?"), 0, game, "low_wins"
+            )
 
 
 def _read_workbook(name: str, book: Workbook, options: Options) -> list[Reading]:

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from arenas.readers.records import Entry
+from arenas.readers.records import Entry, Record
 from communities.names import name_key
 
 NUMBER = r"(?:\d+\.?\d*|\.\d+)"
@@ -57,6 +58,17 @@ def entries_of(players: Sequence[Logged]) -> list[Entry]:
         for side, score, place in zip(members.values(), scores, places, strict=True)
         for player in side
     ]
+
+
+def games_won_low(records: Iterable[Record]) -> set[str]:
+    """The games whose winners mostly have the lowest score."""
+    votes: Counter[str] = Counter()
+    for record in records:
+        scored = [(entry.place == 1, entry.score) for entry in record.entries if entry.score is not None]
+        winners, others = [score for won, score in scored if won], [score for won, score in scored if not won]
+        if winners and others:
+            votes[record.game] += (max(winners) < min(others)) - 2 * (min(winners) > max(others))
+    return {game for game, lead in votes.items() if lead > 0}
 
 
 def _shared_score(side: list[Logged]) -> float | None:

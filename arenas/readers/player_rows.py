@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
+from arenas.drafts import MOST_SEATS
 from arenas.readers.numbers import DRAW, LOST, NO, WON, YES, is_nothing, parse_flag
 from arenas.readers.records import MOST_MATCHES, Entry, Memo, Problem, too_many_matches
 from arenas.readers.sheets import Sheet
@@ -96,9 +97,10 @@ class PlayerRows:
         size = len({self.key[self.player(row)] for row in rows})
         by_table = [group[start : start + size] for start in range(0, len(group), size)]
         is_first = dict(zip(group, (place == 1 for place in places), strict=True))
-        for parts in [by_table] * (len(group) % size == 0), [_runs(group, is_first.__getitem__)] * (places[0] == 1):
-            if parts and self._repeats_a_player(group) and all(map(self._is_one_match, parts[0])):
-                return parts[0]
+        by_winner = _runs(group, is_first.__getitem__)
+        for parts, fits in (by_table, len(group) % size == 0), (by_winner, places[0] == 1):
+            if fits and self._repeats_a_player(group) and all(map(self._is_one_match, parts)):
+                return parts
         message = _("Several matches seem to share this date and game. Add a column that numbers the matches.")
         self.sheet.reading.reject(Problem(message, self.sheet.lines[group[0]]))
         return []
@@ -115,6 +117,11 @@ class PlayerRows:
         sheet, first = self.sheet, self.rows[group[0]]
         if not any(self.player(self.rows[index]) or self._entry(self.rows[index]) for index in group):
             sheet.leave_out(sheet.lines[group[0]], _("It has no players."))
+            return
+        if len(group) > MOST_SEATS:
+            message = _("More than %(limit)d rows fall into one match. Check which column numbers the matches.")
+            sheet.faults.clear()
+            sheet.reading.reject(Problem(message % {"limit": MOST_SEATS}, sheet.lines[group[0]]))
             return
         when, game, flags = sheet.when(first), sheet.game(first), sheet.flags(first)
         lines, entries, is_sound = [], [], True
@@ -155,14 +162,15 @@ class PlayerRows:
 
     def _mark_winners(self, group: Group, lines: list[int], entries: list[Entry]) -> bool:
         """A winner column holds a yes or no for the row's player, or the winner's name."""
-        names, winners = {self.key[entry.name] for entry in entries}, set()
+        names = {self.key[entry.name]: number for number, entry in enumerate(entries)}
+        winners: set[int | None] = set()
         seats = {line: number for number, line in enumerate(lines)}
         for index in group:
             row, line = self.rows[index], self.sheet.lines[index]
             for column in self.verdicts:
                 verdict = self.key[row[column]]
                 if verdict and verdict in names:
-                    winners |= {number for number, entry in enumerate(entries) if self.key[entry.name] == verdict}
+                    winners.add(names[verdict])
                 elif verdict in YES | WON | DRAW or row[column] in ("0.5", "0,5", "½"):
                     winners.add(seats.get(line))
                 elif verdict not in NO | LOST:

@@ -28,7 +28,7 @@ class Sheet:
         if not table.rows:
             raise UnreadableError(_("There is nothing in it."))
         self.options, self.reading, self.damaged = options, reading, table.damaged
-        self.faults: list[Problem] = []
+        self.faults: dict[tuple[str, str], Problem] = {}  # by column and value
         self._usual_decimal = table.usual_decimal
         self._take_rows(table)
         self.columns = Columns(self.headers, self.rows, options)
@@ -114,14 +114,13 @@ class Sheet:
     def fault(self, message: str, index: int | None, row: Row, option: str = "") -> None:
         """The first fault of a cell explains any other."""
         column, value = ("", "") if index is None else (self.columns.title(index), row[index])
-        if all((each.column, each.value) != (column, value) for each in self.faults):
-            self.faults.append(Problem(message, 0, column, value, option))
+        self.faults.setdefault((column, value), Problem(message, 0, column, value, option))
 
     def is_sound(self, line: int) -> bool:
         """Report the faults met since the last call as this line's."""
         if not self.faults and line not in self.damaged:
             return True
-        for problem in [self.damaged[line]] if line in self.damaged else self.faults:
+        for problem in [self.damaged[line]] if line in self.damaged else self.faults.values():
             self.reading.reject(problem._replace(line=line))
         self.faults.clear()
         return False
@@ -152,7 +151,8 @@ class Sheet:
         keys = [name_key(header) for header in self.headers]
         title = self.headers[first].casefold()
         is_suspect = Memo(lambda cell: not cell[:1].isalnum() or cell.casefold() == title)
-        self.rows, self.lines = [], []
+        self.rows: list[Row] = []
+        self.lines: list[int] = []
         for line, row in zip(table.lines[start + 1 :], table.rows[start + 1 :], strict=True):
             if len(row) < width:
                 row += ("",) * (width - len(row))

@@ -56,7 +56,7 @@ def test_a_layout_is_read(community, text, right):
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
-        ("Datum,Spieler,Punkte,Platz | 2025-01-01,A,5,1", 0, "“Punkte” (ignore)"),
+        ("Datum,Spieler,Punkte,Platz | 2025-01-01,A,5,1", 0, "“Punkte”, “Platz”"),
         ("Player 1,Player 2 | A,B", 0, "needs its players and its score"),
         ("Player 1,Player 2,Player 3,Player 4,Score 1,Score 2 | A,B,C,D,1,2", 0, "needs its players and its score"),
         ("Match,Player,Result | 1,A,1 | 1,B,2", 0, "none gives a score"),
@@ -123,6 +123,12 @@ def test_low_wins_makes_a_new_game_so_and_leaves_an_old_one_as_it_is(club):
     bring(club.community, text, low_wins=True)
     assert dict(club.community.games.values_list("name", "low_wins")) == {"Azul": False, "Golf": True}
     assert results(club.community) == ["Ada 70 > Bo 80", "Ada 7 > Bo 8"]
+
+
+def test_winners_with_the_lowest_scores_are_pointed_out():
+    text = sheet("Match,Player,Score,Won | 1,A,5,yes | 1,B,7, | 1,C,9,")
+    assert [(note.value, note.option) for note in read(text, **DAY).notes] == [("Go", "low_wins")]
+    assert not read(text, low_wins=True, **DAY).notes
 
 
 def test_a_workbook_gives_its_dated_visible_tabs_or_those_chosen(community):

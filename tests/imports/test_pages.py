@@ -90,7 +90,7 @@ def test_a_large_file_is_read_by_a_worker(admin, monkeypatch):
 
 def test_bad_input_gets_a_message(admin, monkeypatch):
     assert "Choose between" in admin.post("/c/club/import/").text
-    assert "&lt;script&gt;" in upload(admin, b"<b,\0x\n".replace(b"<b", b"a<script>")).text
+    assert "&lt;script&gt;" in upload(admin, b"a<script>,b\n1,x").text
     page = submit(admin, upload(admin, sample("club.pgn")), timezone="Mars", encoding="x")
     assert (page.status_code, "Unknown time zone" in page.text) == (400, True)
     monkeypatch.setattr(uploads, "MOST_BYTES", 10)
