@@ -11,18 +11,19 @@ from django.core.cache.backends.redis import RedisCache
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 5
+_away_until: dict[str, float] = {}  # by server; Django gives each thread a cache object of its own
 
 
 def _forgiving(operation: str) -> Callable[..., Any]:
     def method(self: "ForgivingRedisCache", *args: Any, **kwargs: Any) -> Any:
         from redis import RedisError  # only sites with Redis pay for the import
 
-        if time.monotonic() >= self.away_until:
+        if time.monotonic() >= _away_until.get(self.server, 0):
             try:
                 return getattr(RedisCache, operation)(self, *args, **kwargs)
             except RedisError as error:
                 logger.warning("Redis is away, so this process counts rate limits by itself: %s", error)
-                self.away_until = time.monotonic() + RETRY_SECONDS
+                _away_until[self.server] = time.monotonic() + RETRY_SECONDS
         return getattr(self.stand_in, operation)(*args, **kwargs)
 
     return method
@@ -36,7 +37,7 @@ class ForgivingRedisCache(RedisCache):
     def __init__(self, server: str, params: dict[str, Any]) -> None:
         super().__init__(server, params)
         self.stand_in = LocMemCache("stand-in", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
-        self.away_until = 0.0
+        self.server = server
 
     add = _forgiving("add")
     get = _forgiving("get")

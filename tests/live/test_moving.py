@@ -13,7 +13,7 @@ def everything(site):
 
 def test_a_site_moves_from_sqlite_to_postgresql_and_back_whole(new_site):
     first, second, third = new_site(), new_site("postgresql"), new_site()
-    first.run("load_demo")
+    first.python("from ratings import demo; demo.HISTORY_DAYS = 10; demo.load_demo()")
     for source, target in [(first, second), (second, third)]:
         source.run("backup", "site.gz")
         target.run("restore", source.folder / "site.gz")
