@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from arenas.models import Arena, Game, Tournament
@@ -89,7 +90,7 @@ def remove_version(actor: Actor, arena: Arena, effective_from: datetime | None) 
         set_rulebook(actor, arena, rulebook_of(arena).without(effective_from))
 
 
-def rule_changes(arena: Arena) -> Any:
+def rule_changes(arena: Arena) -> QuerySet[AuditEntry]:
     """The audit entries of this arena's rule changes, newest first. Each holds the whole rulebook before and after."""
     entries = AuditEntry.objects.filter(community=arena.community_id, subject="arena", subject_id=arena.pk)
     return entries.filter(verb="rules changed").select_related("user").order_by("-id")
@@ -119,7 +120,7 @@ def _details_of(arena: Arena) -> dict[str, Any]:
 
 def _save_details(arena: Arena, details: dict[str, Any]) -> None:
     for name, value in details.items():
-        if name not in DETAILS[arena.kind] and value and value != getattr(arena, name):
+        if name not in DETAILS[arena.kind] and value and (name == "games" or value != getattr(arena, name)):
             raise ValidationError({name: _("This kind of arena has no such setting.")})
     details = {name: value for name, value in details.items() if name in DETAILS[arena.kind]}
     game_ids = details.pop("games", None)

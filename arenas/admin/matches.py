@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from arenas.drafts import MatchDraft, Seat, checked_seats
@@ -77,10 +76,6 @@ class MatchAdmin(FactAdmin):
 
     def delete_model(self, request: HttpRequest, obj: Match) -> None:
         delete_match(_operator(request, obj), obj)
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Match]) -> None:
-        for match in queryset.select_related("community"):
-            self.delete_model(request, match)
 
 
 def _operator(request: HttpRequest, match: Match) -> Actor:

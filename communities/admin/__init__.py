@@ -2,19 +2,28 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
-from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from communities.admin.base import BriefDeletion, FactAdmin, NamedAdmin, ReadOnlyAdmin
 from communities.founding import delete_community
-from communities.models import AuditEntry, Community, Membership, Player, User
+from communities.members import delete_account
+from communities.models import AuditEntry, Community, Membership, Player, Role, User
 from communities.permissions import Actor
 
 admin.site.site_header = admin.site.site_title = "Leaguehall"
 # The site's own sign-in page, which limits attempts.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.unregister(Group)
-admin.site.register(User, UserAdmin)
+
+
+@admin.register(User)
+class AccountAdmin(BriefDeletion, UserAdmin):
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        owns_a_community = obj and obj.memberships.filter(role=Role.OWNER).exists()
+        return super().has_delete_permission(request, obj) and not owns_a_community
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        delete_account(obj)
 
 
 @admin.register(Community)
@@ -26,10 +35,6 @@ class CommunityAdmin(BriefDeletion, FactAdmin):
 
     def delete_model(self, request: HttpRequest, obj: Community) -> None:
         delete_community(Actor.operator(obj, request.user.pk))
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Community]) -> None:
-        for community in queryset:
-            self.delete_model(request, community)
 
 
 @admin.register(Membership)

@@ -37,7 +37,15 @@ class UniqueNameForm(ExactTimesForm):
         return cleaned
 
 
-class FactAdmin(admin.ModelAdmin):
+class OneByOneDeletion(admin.ModelAdmin):
+    """So that deleting several goes through the same write function as deleting one."""
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:
+        for each in queryset:
+            self.delete_model(request, each)
+
+
+class FactAdmin(OneByOneDeletion):
     form = ExactTimesForm
     list_per_page = 25
     show_full_result_count = False
@@ -59,13 +67,13 @@ class NamedAdmin(FactAdmin):
         return queryset.filter(name_key__contains=name_key(search_term)), False
 
 
-class BriefDeletion(admin.ModelAdmin):
+class BriefDeletion(OneByOneDeletion):
     """Asks about the chosen rows alone: listing what goes with them would load a whole ledger."""
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         chosen: Iterable[Model] = list(objs)
         refused = {str(each) for each in chosen if not self.has_delete_permission(request, each)}
-        return [f"{each}, with everything in it" for each in chosen], {}, refused, []
+        return [str(each) for each in chosen], {}, refused, []
 
 
 class ReadOnlyAdmin(FactAdmin):

@@ -1,12 +1,12 @@
 """From careers to the rows of a leaderboard."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ratings.engine.careers import Career
 from ratings.systems.base import System, round_half_up
-from ratings.systems.leagues import AMATEUR, FOREVER, NOVICE, league_at
+from ratings.systems.leagues import AMATEUR, DAY, FOREVER, NOVICE, league_at
 from ratings.systems.parameters import Phrase
 from ratings.systems.rules import Rules
 
@@ -78,12 +78,15 @@ def rank(contenders: Iterable[Contender], at: int, min_matches: int = 0) -> list
 
 
 def row_for(placing: Placing, career: Career, rules: Rules, at: int) -> Row:
-    """The placing with its promotion hint."""
+    """The placing with its promotion hint, as of a moment."""
     row = Row(placing.rank, placing.player_id, placing.name, rules.league_name(placing.league), career, rules.system)
     if placing.league == NOVICE:
         row.wins_needed = rules.system.wins_to_close(career.state, rules.thresholds.goal_gap)
     elif placing.league == AMATEUR and rules.has_top:
         row.matches_to_top, row.valid_until = rules.thresholds.matches_missing(career.played, at)
+    if (aged := rules.system.as_of(career.state, at)) is not career.state:
+        row.career = replace(career, state=aged)
+        row.valid_until = min(row.valid_until, at - at % DAY + DAY - 1)
     return row
 
 

@@ -98,6 +98,10 @@ class System(Parameters, ABC, Generic[StateT]):
     def win_chance(self, side: Sequence[StateT], other: Sequence[StateT], at: int) -> float:
         return self.chance(self.strength(side, at), self.strength(other, at))
 
+    def as_of(self, state: StateT, at: int) -> StateT:
+        """The state as it stands at a later moment, where time alone changes it. The rating must stay."""
+        return state
+
     def points(self, state: StateT) -> float:
         """What orders a board; equal points share a rank."""
         return round_half_up(state[0])

@@ -123,6 +123,11 @@ class Glicko2(System[State]):
     def chance(self, mine: Strength, theirs: Strength) -> float:
         return logistic(_g(mine[1] + theirs[1]) * (mine[0] - theirs[0]), D)
 
+    def as_of(self, state: State, at: int) -> State:
+        # By whole days, so that a board stays the same for a day at a time.
+        day = at // DAY
+        return state._replace(deviation=sqrt(self._variance(state, day * DAY)), day=max(state.day, day))
+
     def note(self, state: State) -> Phrase:
         provisional = state.deviation > self.provisional_deviation
         text = gettext_noop("provisional, ±%(deviation)s") if provisional else gettext_noop("±%(deviation)s")
@@ -140,7 +145,7 @@ class Glicko2(System[State]):
             Rule(
                 gettext_noop(
                     "Your rating R starts at %(start_rating)s. Its deviation RD, which says how unsure it is, starts "
-                    "at %(start_deviation)s. After a match that leaves it above %(provisional_deviation)s, "
+                    "at %(start_deviation)s. While it is above %(provisional_deviation)s, "
                     "the rating is marked as provisional."
                 )
             ),

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.urls import reverse
 
 from arenas.models import Arena, Match
-from communities.models import AuditEntry, Community, Player
+from communities.models import AuditEntry, Community, Membership, Player, Role
 from tests.club import START, Club
 
 
@@ -91,3 +91,10 @@ def test_every_list_and_row_opens(club, admin_client):
         assert admin_client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
         for row in model.objects.all()[:1]:
             assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
+
+
+def test_an_owners_account_cannot_be_deleted_but_a_members_can(admin_client, member_with):
+    for role, status in (Role.OWNER, 403), (Role.MEMBER, 302):
+        url = reverse("admin:communities_user_delete", args=[member_with(role).pk])
+        assert admin_client.post(url, {"post": "yes"}).status_code == status
+    assert list(Membership.objects.values_list("role", flat=True)) == [Role.OWNER]

@@ -100,3 +100,12 @@ def test_a_remembered_board_ends_with_a_write_a_lapse_or_a_match_leaving_its_win
         for missing in 1, 2, 3:
             clock.move_to(START + (59.5 + missing) * DAY)
             assert hint() == ("Ada", missing)
+
+
+def test_an_idle_players_glicko_rating_becomes_provisional_again(club):
+    change_rules(club.actor, club.arena(), RuleChange("glicko2"))
+    for sides in ["AB", "BA"] * 10:
+        club.play(*sides)
+    active, idle = (club.board(at=START + days * DAY)["A"] for days in (2, 3000))
+    assert ["provisional" in str(row.note) for row in (active, idle)] == [False, True]
+    assert active.rating == idle.rating
