@@ -78,7 +78,8 @@ def _line(change: Change, name: str | None, arena: Arena, actor: Actor) -> dict[
 
 def _steps(actor: Actor, shown: Match) -> list[Step]:
     """The recording, then the latest corrections."""
-    entries = AuditEntry.objects.filter(community=actor.community, subject="match", subject_id=shown.pk)
+    # The match names its community. Naming it again would send SQLite through the whole log.
+    entries = AuditEntry.objects.filter(subject="match", subject_id=shown.pk)
     latest: list[tuple] = list(
         entries.order_by("-id").values_list("verb", "at", "user", "bot")[: CORRECTIONS_SHOWN + 1]
     )[::-1]
