@@ -40,7 +40,7 @@ def download(actor: Actor, what: str, arena: Arena, sheet_type: str, *, for_exce
     if sheet_type not in SHEET_TYPES:
         raise ValidationError({"format": _("Choose one of: %(choices)s.") % {"choices": ", ".join(SHEET_TYPES)}})
     file: IO[bytes] = SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115 - the response closes it
-    text = io.TextIOWrapper(file, "utf-8", newline="")  # type: ignore[type-var]
+    text = io.TextIOWrapper(file, "utf-8", newline="")
     if what == "archive":
         write_archive(actor, text)
     elif sheet_type == "xlsx":

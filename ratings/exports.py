@@ -77,7 +77,7 @@ def ledger_rows(actor: Actor, arena: Arena) -> Rows:
             yield (
                 labels.get(entry.match_id), _timestamp(to_moment(entry.at)), players.get(entry.player_id),
                 entry.place or None, _plain(entry.change), _plain(entry.rating), change.league,
-                *map(_plain, change.career.state[1:]), reasons.get(entry.adjustment_id),
+                *map(_plain, change.career.state[1:]), reasons.get(entry.adjustment_id or 0),
             )  # fmt: skip
 
     return rows()

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 from datetime import datetime
-from typing import IO, Any
+from io import TextIOBase
+from typing import Any
 
 from django.db.models import BigIntegerField
 
@@ -15,7 +16,7 @@ from communities.permissions import Action, Actor
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=datetime.isoformat).encode
 
 
-def write_archive(actor: Actor, target: IO[str]) -> None:
+def write_archive(actor: Actor, target: TextIOBase) -> None:
     """One consistent state, a row to a line. What is empty, null or false is left out."""
     actor.require(Action.SEE_HIDDEN)
     with snapshot():

@@ -112,7 +112,8 @@ def _former_versions(community: Community, sources: Mapping[int | None, str]) ->
         if created.get("matches"):
             entries = entries.exclude(subject_id__range=created["matches"])
     drafts = [
-        (match_id, MatchDraft.from_json(before)) for match_id, before in entries.values_list("subject_id", "before")
+        (match_id, MatchDraft.from_json(before or {}))
+        for match_id, before in entries.values_list("subject_id", "before")
     ]
     players = surviving_player_ids(community, {seat[0] for _, draft in drafts for seat in draft.seats if seat[0]})
     games = surviving_game_ids(community, {draft.game_id for _, draft in drafts})

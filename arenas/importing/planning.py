@@ -1,26 +1,23 @@
 """What importing some readings would do. Planning writes nothing, so it is the preview and the dry run too."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from itertools import chain, pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from arenas.drafts import UNRATED_REASONS, MatchDraft, Seat, checked_draft
+from arenas.drafts import UNRATED_REASONS, MatchDraft
+from arenas.importing.drafting import Drafter
 from arenas.importing.fingerprints import Fingerprints, Print
 from arenas.importing.lookalikes import Lookalikes, Sighting, recorded_between
 from arenas.importing.rosters import Games, KnownGame, Players
-from arenas.importing.teams import teams_among, with_teams
 from arenas.models import Match
-from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record, UnreadableError
+from arenas.readers.records import Options, Problem, Reading, Record, UnreadableError
 from communities.models import Community
-from communities.names import name_key
-from communities.times import in_range
 from ratings.systems.outcomes import Outcome, judge
 
 MOST_NEW_GAMES = 5_000
@@ -73,7 +70,7 @@ def plan_import(community: Community, readings: list[Reading], options: Options)
     planner = Planner(community, plan)
     if plan.players.anonymised:
         # Matches imported before are never looked into, but their names must not be kept either.
-        for name in set().union(*planner.names.values()):
+        for name in planner.all_names:
             plan.players.find(name)
     for reading in readings:
         try:
@@ -96,15 +93,9 @@ class Planner:
             id(reading): {entry.name for record in reading.records for entry in record.entries}
             for reading in plan.readings
         }
-        self.player = Memo(lambda name: plan.players.id_for(name) if name else None)
-        self.key = Memo(name_key)
+        self.all_names: set[str] = set().union(*self.names.values())
 
     def take(self, reading: Reading) -> None:
-        plan = self.plan
-        for position, each in enumerate(plan.additions[self.unprinted :], self.unprinted):
-            self.prints.add(each.print)
-            self.positions[each.print.key] = position
-        self.unprinted = len(plan.additions)
         self._begin(reading)
         records, fresh, claimed = _newest_first(reading.records, self.zone), [], set()
         identified: set[int] = set()
@@ -119,101 +110,38 @@ class Planner:
             if earlier := self.prints.earlier(new):
                 claimed.add(earlier.match_id or earlier.key)
                 self._meet_again(record, new, earlier)
-            elif draft := self._draft(record):
+            elif draft := self.drafter.draft(record):
                 fresh.append(Planned(draft, new, record.lines[0]))
         for each in self._without_lookalikes(fresh, claimed):
-            plan.additions.append(each)
+            self.plan.additions.append(each)
             self._remark_on(each)
         self._check_limits()
 
     def _begin(self, reading: Reading) -> None:
-        self.reading, options = reading, self.options
+        plan = self.plan
+        for position, each in enumerate(plan.additions[self.unprinted :], self.unprinted):
+            self.prints.add(each.print)
+            self.positions[each.print.key] = position
+        self.unprinted = len(plan.additions)
         self.prints.begin_file()
-        stated = {
-            self.key[record.game]: True for record in reading.records if record.low_wins and not record.outside_id
-        }
-        stated |= {self.key[name]: low_wins for name, low_wins in reading.low_wins.items()}
-        chosen = {self.key[name]: low_wins for name, low_wins in options.directions.items()}
-
-        def game(name: str) -> tuple[KnownGame, bool | None]:
-            key = self.key[name]
-            low_wins = chosen.get(
-                key, stated.get(key) if options.low_wins is None or key in stated else options.low_wins
-            )
-            return self.plan.games.named(
-                name, name in reading.likely_low_wins if low_wins is None else low_wins
-            ), low_wins
-
-        self.game = Memo(game)
-        self.teams = {}
-        if reading.may_join_names and options.split_teams:
-            teams = teams_among(set().union(*self.names.values()), self.plan.players.find)
-            self.teams = {name: teams[name] for name in sorted(self.names[id(reading)] & teams.keys())}
-        for name in self.teams:
-            reading.note(
-                _("A joined name is read as a team, as a part of it also plays apart."), 0, name, "split_teams"
-            )
+        self.reading, self.drafter = reading, Drafter(reading, self.options, plan.players, plan.games, self.zone)
+        self.drafter.find_teams(self.names[id(reading)], self.all_names)
 
     def _meet_again(self, record: Record, new: Print, earlier: Print) -> None:
         """A source that identifies its matches may update them, but never over what was done on the site."""
         if new.version == earlier.version or new.revised < earlier.revised:
             self.plan.known += 1
         elif new.key in self.positions:
-            if draft := self._draft(record):
+            if draft := self.drafter.draft(record):
                 self.plan.additions[self.positions[new.key]] = Planned(draft, new, record.lines[0])
                 self.prints.add(new)
         elif earlier.corrected or not Match.objects.filter(id=earlier.match_id or 0).exists():
             self.plan.known += 1
             self.reading.note(_("The file has another version of a match, but the site's is kept."), record.lines[0])
-        elif draft := self._draft(record):
+        elif draft := self.drafter.draft(record):
             update = new._replace(match_id=earlier.match_id)
             self.plan.updates[new.key] = Planned(draft, update, record.lines[0])
             self.prints.add(update)
-
-    def _draft(self, record: Record) -> MatchDraft | None:
-        entries = with_teams(record.entries, self.teams) if self.teams else record.entries
-        players, player = self.plan.players, self.player
-        try:
-            game, low_wins = self.game[record.game]
-            seats = [
-                Seat(players.id_for(name, outside_id) if outside_id else player[name], team, score, place)
-                for name, team, score, place, outside_id in entries
-            ]
-            low_wins = low_wins if record.low_wins is None else record.low_wins
-            if low_wins is not None and low_wins != game.low_wins:
-                seats = self._placed(seats, low_wins, record)
-            when = record.when if record.when.tzinfo else record.when.replace(tzinfo=self.zone)
-            when = in_range(when, "played_at")
-            return checked_draft(MatchDraft(game.id, when, seats, record.reference, record.forfeit, record.friendly))
-        except ValidationError as error:
-            self.reading.reject(self._located(error, record, entries))
-            return None
-
-    def _placed(self, seats: list[Seat], low_wins: bool, record: Record) -> list[Seat]:
-        """Places keep the result of a match that was scored the other way round from its game."""
-        numbered = [seat._replace(player_id=number) for number, seat in enumerate(seats)]
-        outcome = judge(numbered, low_wins)
-        if not isinstance(outcome, Outcome) or all(seat.score is None for seat in seats):
-            return seats
-        message = _("The score runs the other way than in its game here, so places keep the result.")
-        self.reading.note(message, record.lines[0], record.game)
-        places = {number: rank for side, rank in zip(*outcome[:2], strict=True) for number in side}
-        return [seat._replace(place=places[number]) for number, seat in enumerate(seats)]
-
-    def _located(self, error: ValidationError, record: Record, entries: Sequence[Entry]) -> Problem:
-        (field, (message, *_more)), *_others = error.message_dict.items()
-        line, value = record.lines[0], {"played_at": record.when, "game": record.game, "reference": record.reference}
-        role = {"played_at": "date", "reference": "match", "name": "player"}.get(field, field.rpartition(".")[2])
-        if field.startswith("results."):
-            number = int(field.split(".")[1])
-            line = record.lines[number] if len(record.lines) == len(entries) else line
-            value[field] = getattr(entries[number], role)
-            role = role if len(record.lines) > 1 else f"{role}{number + 1}"
-        elif field == "name":
-            value[field] = next((each.name for each in entries if each.name and each.name not in self.player), "")
-        column = next((column.header for column in self.reading.columns if column.role == role), "")
-        shown = value.get(field)
-        return Problem(message, line, column, "" if shown is None else str(shown).removesuffix(".0"))
 
     def _without_lookalikes(self, fresh: list[Planned], claimed: set) -> list[Planned]:
         if not fresh or not (self.plan.additions or any(each.draft.game_id > 0 for each in fresh)):

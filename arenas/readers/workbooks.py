@@ -33,7 +33,7 @@ class Workbook:
     def table(self, tab: str) -> Table:
         with _refusing_damage():
             sheet = self._book.get_sheet_by_name(tab, load_merged_cells=True)
-            cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            cells: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             self._fill_merged(cells, sheet.merged_cell_ranges or [])
         table, stripped = Table(), Memo(str.strip)
         for line, values in enumerate(cells, 1):

@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -37,4 +38,4 @@ class Command(SiteCommand):
         elif self.stdout.isatty():
             raise CommandError("A workbook is not text. Send it to a file: … --format xlsx > matches.xlsx")
         else:
-            write_xlsx(rows, self.stdout.buffer)
+            write_xlsx(rows, sys.stdout.buffer)
