@@ -14,7 +14,7 @@ from communities.database import execute
 from communities.models import Community
 from communities.writing import new_revision
 from config.backups.saving import scratch_folder
-from config.backups.tables import FILE, migrate_file, opened, replace_tables, site_models
+from config.backups.tables import migrate_file, opened, replace_tables, site_models
 from config.schema import Migrations, missing_migrations
 from ratings.jobs import Report
 from ratings.models import Job, StaleMark
@@ -33,7 +33,7 @@ def checked_backup(path: Path) -> Iterator[Any]:
                 migrate_file(copy)
             with opened(copy) as backup:
                 for model in site_models():
-                    model._base_manager.using(FILE).first()
+                    model._base_manager.using(backup.alias).first()
         except (gzip.BadGzipFile, EOFError, zlib.error, DatabaseError) as error:
             raise CommandError(f"{path} is not a whole Leaguehall backup ({error}). Nothing was changed.") from error
         with opened(copy) as backup:

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import connection, transaction
 
 from communities.database import snapshot
-from config.backups.tables import FILE, migrate_file, opened, replace_tables
+from config.backups.tables import migrate_file, opened, replace_tables
 from ratings.jobs import Report, ignore_progress
 
 SCRATCH = "scratch-"
@@ -31,7 +31,7 @@ def save_backup(path: Path, report: Report = ignore_progress) -> None:
                 connection.connection.backup(target)
         else:
             migrate_file(copy)
-            with opened(copy) as file, file.constraint_checks_disabled(), transaction.atomic(FILE), snapshot():
+            with opened(copy) as file, file.constraint_checks_disabled(), transaction.atomic(file.alias), snapshot():
                 replace_tables(connection, file, lambda fraction: report(0.8 * fraction))
         report(0.8)
         _compress(copy, path)

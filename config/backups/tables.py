@@ -19,24 +19,22 @@ from config import processes
 from config.models import KeyFingerprint
 from ratings.jobs import Report
 
-FILE = "backup"  # the connection's alias
-
 # These need no conversion between the databases, and nearly all values are of them.
 PLAIN_TYPES = ("AutoField", "IntegerField", "CharField", "TextField", "SlugField", "FloatField", "ForeignKey")
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Any]:
-    """A scratch SQLite file as the database `FILE`."""
+    """A scratch SQLite file as a database that the ORM can use, by its `alias`."""
     options = {"init_command": "PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF"}
     described = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path), "OPTIONS": options}
-    database = DatabaseWrapper(connections.configure_settings({"default": described})["default"], FILE)
-    connections[FILE] = database
+    database = DatabaseWrapper(connections.configure_settings({"default": described})["default"], str(path))
+    connections[database.alias] = database
     try:
         yield database
     finally:
         database.close()
-        del connections[FILE]
+        del connections[database.alias]
 
 
 def migrate_file(path: Path) -> None:
