@@ -22,7 +22,7 @@ def measure(database: str, history: str | Path, seed: int, only: str) -> list[Fi
         if database == "postgresql":
             variables["DATABASE_URL"] = stack.enter_context(PostgreSQL()).new_database()
             variables["REDIS_URL"] = stack.enter_context(Redis()).url
-        site = Site(folder, **variables)
+        site = Site(folder, **variables, PYTHONDONTWRITEBYTECODE="")
         stack.callback(site.stop)
         os.environ.clear()
         os.environ.update(site.variables, DJANGO_SETTINGS_MODULE="config.settings")

@@ -44,13 +44,15 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[tuple
                 copy.write_row(row)
         return
     placeholders = f"({', '.join(['%s'] * len(columns))})"
+    # OR FAIL spares SQLite a journal for each statement; an error rolls the whole transaction back anyway.
+    insert = "INSERT OR FAIL" if connection.vendor == "sqlite" else "INSERT"
     whole = len(rows) - len(rows) % ROWS_PER_STATEMENT
     for start, stop, size in (0, whole, ROWS_PER_STATEMENT), (whole, len(rows), len(rows) - whole):
         if start < stop:
-            batches = (list(chain.from_iterable(rows[n : n + size])) for n in range(start, stop, size))
+            batches: Any = (list(chain.from_iterable(rows[n : n + size])) for n in range(start, stop, size))
             with connection.cursor() as cursor:
                 cursor.executemany(
-                    f"INSERT INTO {target} VALUES {', '.join([placeholders] * size)} {on_conflict}", batches
+                    f"{insert} INTO {target} VALUES {', '.join([placeholders] * size)} {on_conflict}", batches
                 )
 
 

@@ -1,4 +1,4 @@
-"""Long replays: computed from a snapshot outside the lock, then published one arena at a time."""
+"""Long replays: computed from a snapshot outside the lock, then published, each arena whole."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -18,6 +18,9 @@ from ratings.models import Job, StaleMark
 from ratings.replays import Replay, prepare, publish, publish_definitions
 from ratings.staleness import SETTLE, Staleness
 from ratings.systems.leagues import BEGINNING
+
+# Arenas are published together up to this size: more would hold memory and the lock, fewer would cost commits.
+ENTRIES_PER_WRITE = 200_000
 
 
 def settle(community_id: int, report: Report = ignore_progress) -> None:
@@ -71,21 +74,30 @@ def _settle_marks(community_id: int, report: Report) -> None:
         if not done % 1000:
             report(done / total)
 
+    marks_read = {arena_id: {mark.pk for mark in each} for arena_id, each in marks.items()}
+    ready: list[tuple[Replay, Fold]] = []
     for replay in replays:
-        _publish_if_current(community_id, replay, replay.run(count), {mark.pk for mark in marks[replay.arena_id]})
+        ready.append((replay, replay.run(count)))
+        if replay is replays[-1] or sum(len(fold.ledger) for _, fold in ready) >= ENTRIES_PER_WRITE:
+            _publish_current(community_id, ready, marks_read)
+            ready.clear()
 
 
-def _publish_if_current(community_id: int, replay: Replay, fold: Fold, marks_read: set[int]) -> None:
+def _publish_current(community_id: int, ready: list[tuple[Replay, Fold]], marks_read: dict[int, set[int]]) -> None:
     with writing(community_id) as write:
-        marks = dict(StaleMark.objects.filter(arena=replay.arena_id).values_list("id", "since"))
-        if not marks_read <= marks.keys():
-            return  # Another replay published first, or the arena is gone.
-        publish([(replay, fold)])
-        publish_definitions({replay.arena_id: replay.definition})
-        execute(f"DELETE FROM ratings_stalemark WHERE id IN {id_list(marks)}")
+        marks: dict[int, dict[int, int]] = defaultdict(dict)
+        for mark in StaleMark.objects.filter(arena__community=community_id):
+            marks[mark.arena_id][mark.pk] = mark.since
+        # Where a mark that was read has gone, another replay published first, or the arena was deleted.
+        current = [each for each in ready if marks_read[each[0].arena_id] <= marks[each[0].arena_id].keys()]
+        definitions = {replay.arena_id: replay.definition for replay, _ in current}
+        publish(current)
+        publish_definitions(definitions)
+        execute(f"DELETE FROM ratings_stalemark WHERE arena_id IN {id_list(definitions)}")
         # What was recorded meanwhile is settled under this lock, or steady recording would starve the arena.
         staleness = write.finisher(Staleness)
-        for mark_id in marks.keys() - marks_read:
-            staleness.note_arena(replay.arena_id, marks[mark_id])
-            staleness.redefined.add(replay.arena_id)
         staleness.is_part_of_settling = True
+        for arena_id in definitions:
+            for mark_id in marks[arena_id].keys() - marks_read[arena_id]:
+                staleness.note_arena(arena_id, marks[arena_id][mark_id])
+                staleness.redefined.add(arena_id)

@@ -75,6 +75,9 @@ class Migration(migrations.Migration):
                 ('community', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='players', to='communities.community')),
                 ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='players', to=settings.AUTH_USER_MODEL)),
             ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('community', 'name_key'), name='player_name_unique'), models.UniqueConstraint(condition=models.Q(('external_id', ''), _negated=True), fields=('community', 'external_id'), name='player_external_id_unique'), models.UniqueConstraint(fields=('community', 'user'), name='one_player_per_user'), models.CheckConstraint(condition=models.Q(('name_key', ''), _negated=True), name='player_has_name')],
+            },
         ),
         migrations.CreateModel(
             name='Invitation',
@@ -92,6 +95,9 @@ class Migration(migrations.Migration):
                 ('trusted', models.ManyToManyField(blank=True, help_text='Those who have yet to make that pick.', related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('player', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='communities.player')),
             ],
+            options={
+                'constraints': [models.CheckConstraint(condition=models.Q(('uses__lte', models.F('max_uses'))), name='invitation_not_overused')],
+            },
         ),
         migrations.CreateModel(
             name='Claim',
@@ -102,6 +108,9 @@ class Migration(migrations.Migration):
                 ('community', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='claims', to='communities.community')),
                 ('player', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='claims', to='communities.player')),
             ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('community', 'user'), name='one_claim_per_user')],
+            },
         ),
         migrations.CreateModel(
             name='PlayerAlias',
@@ -115,6 +124,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'player aliases',
+                'constraints': [models.UniqueConstraint(fields=('community', 'kind', 'key'), name='player_alias_unique')],
             },
         ),
         migrations.CreateModel(
@@ -127,6 +137,9 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ('community', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='communities.community')),
             ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('community', 'key'), name='receipt_key_unique')],
+            },
         ),
         migrations.CreateModel(
             name='ShareLink',
@@ -155,6 +168,9 @@ class Migration(migrations.Migration):
                 ('community', models.ForeignKey(blank=True, help_text="Empty for a personal token that works in all of its owner's communities.", null=True, on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to='communities.community')),
                 ('owner', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to=settings.AUTH_USER_MODEL)),
             ],
+            options={
+                'constraints': [models.CheckConstraint(condition=models.Q(models.Q(('community__isnull', False), ('is_bot', True), ('role__lt', 4)), models.Q(('is_bot', False), ('owner__isnull', False)), _connector='OR'), name='token_of_bot_or_person'), models.CheckConstraint(condition=models.Q(('role__in', [1, 2, 3, 4])), name='token_role_known')],
+            },
         ),
         migrations.CreateModel(
             name='AuditEntry',
@@ -187,45 +203,5 @@ class Migration(migrations.Migration):
             options={
                 'constraints': [models.UniqueConstraint(fields=('community', 'user'), name='one_membership_per_user'), models.UniqueConstraint(condition=models.Q(('role', 4)), fields=('community',), name='one_owner'), models.CheckConstraint(condition=models.Q(('role__in', [1, 2, 3, 4])), name='membership_role_known')],
             },
-        ),
-        migrations.AddConstraint(
-            model_name='player',
-            constraint=models.UniqueConstraint(fields=('community', 'name_key'), name='player_name_unique'),
-        ),
-        migrations.AddConstraint(
-            model_name='player',
-            constraint=models.UniqueConstraint(condition=models.Q(('external_id', ''), _negated=True), fields=('community', 'external_id'), name='player_external_id_unique'),
-        ),
-        migrations.AddConstraint(
-            model_name='player',
-            constraint=models.UniqueConstraint(fields=('community', 'user'), name='one_player_per_user'),
-        ),
-        migrations.AddConstraint(
-            model_name='player',
-            constraint=models.CheckConstraint(condition=models.Q(('name_key', ''), _negated=True), name='player_has_name'),
-        ),
-        migrations.AddConstraint(
-            model_name='invitation',
-            constraint=models.CheckConstraint(condition=models.Q(('uses__lte', models.F('max_uses'))), name='invitation_not_overused'),
-        ),
-        migrations.AddConstraint(
-            model_name='claim',
-            constraint=models.UniqueConstraint(fields=('community', 'user'), name='one_claim_per_user'),
-        ),
-        migrations.AddConstraint(
-            model_name='playeralias',
-            constraint=models.UniqueConstraint(fields=('community', 'kind', 'key'), name='player_alias_unique'),
-        ),
-        migrations.AddConstraint(
-            model_name='receipt',
-            constraint=models.UniqueConstraint(fields=('community', 'key'), name='receipt_key_unique'),
-        ),
-        migrations.AddConstraint(
-            model_name='token',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('community__isnull', False), ('is_bot', True), ('role__lt', 4)), models.Q(('is_bot', False), ('owner__isnull', False)), _connector='OR'), name='token_of_bot_or_person'),
-        ),
-        migrations.AddConstraint(
-            model_name='token',
-            constraint=models.CheckConstraint(condition=models.Q(('role__in', [1, 2, 3, 4])), name='token_role_known'),
         ),
     ]

@@ -52,20 +52,22 @@ class Career:
 
     def count(self, place: int, alone: bool) -> None:
         self.matches += 1
-        result = LOST
-        if place == 1:
+        if place > 1:
+            result, self.streak = LOST, 0
+            if place == 2:
+                self.seconds += 1
+            elif place == 3:
+                self.thirds += 1
+        elif alone:
+            result = WON
             self.firsts += 1
-            result = WON if alone else DREW
-        elif place == 2:
-            self.seconds += 1
-        elif place == 3:
-            self.thirds += 1
-        if result == WON:
             self.wins += 1
             self.streak += 1
-            self.best_streak = max(self.best_streak, self.streak)
+            if self.streak > self.best_streak:
+                self.best_streak = self.streak
         else:
-            self.streak = 0
+            result, self.streak = DREW, 0
+            self.firsts += 1
         self.form_digits = (self.form_digits * 4 + result) & FORM_MASK
 
     def copy(self) -> "Career":

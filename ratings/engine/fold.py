@@ -79,27 +79,29 @@ class Fold:
 
     def _play(self, contest: Contest) -> None:
         at, match_id, _, _, outcome = contest
-        careers, rules, depth = self.careers, self.rules, self._depth
-        states = [
-            [careers[player].state if player in careers else rules.system.start() for player in side]
-            for side in outcome.sides
-        ]
-        after = iter(rules.system.step(states, outcome))
-        alone = outcome.ranks.count(1) == 1
+        rules, depth = self.rules, self._depth
+        seated: list[tuple[Any, Career | None, int]] = []
+        states = []
         for side, place in zip(outcome.sides, outcome.ranks, strict=True):
+            team = []
             for player_id in side:
-                state = next(after)
-                if player_id is None:
-                    continue
-                career = self._career(player_id, at)
-                change = state[0] - career.state[0]
-                career.state = state
-                career.count(place, alone)
-                if depth:
-                    career.played.append(at)
-                    del career.played[:-depth]
+                career = None if player_id is None else self._career(player_id, at)
+                seated.append((player_id, career, place))
+                team.append(rules.system.start() if career is None else career.state)
+            states.append(team)
+        alone = outcome.ranks.count(1) == 1
+        for (player_id, career, place), state in zip(seated, rules.system.step(states, outcome), strict=True):
+            if career is None:
+                continue  # an anonymous seat
+            change = state[0] - career.state[0]
+            career.state = state
+            career.count(place, alone)
+            if depth:
+                career.played.append(at)
+                del career.played[:-depth]
+            if depth or career.league == NOVICE:
                 self._review(player_id, career, at, match_id)
-                self._enter(player_id, career, at, match_id, None, place, change)
+            self._enter(player_id, career, at, match_id, None, place, change)
 
     def _adjust(self, grant: Grant) -> None:
         career = self._career(grant.player_id, grant.at)
@@ -127,7 +129,7 @@ class Fold:
         if career is None:
             state = self.rules.system.start()
             career = self.careers[player_id] = Career(state, NOVICE if self.rules.is_novice(state) else AMATEUR)
-        elif career.top_until < at:
+        elif career.league == TOP and career.top_until < at:
             self._record_lapse(player_id, career, at)
         career.league_before = career.league
         return career
