@@ -55,7 +55,8 @@ class Importer:
             with transaction.atomic(), without_cycle_collection():
                 batch = self._write(upload)
             self.report(STORED)
-            self._let_go()
+            size, self.files = self._size(), ()
+            _give_back_memory(size)
             settle(self.actor.community.pk, lambda done: self.report(STORED + (1 - STORED) * done))
             return batch
         return None
@@ -66,7 +67,7 @@ class Importer:
             for number, (name, content) in enumerate(self.files, 1):
                 readings += read_file(name, content, self.options)
                 self.report(READ * number / len(self.files))
-            self._let_go()
+            _give_back_memory(self._size())
             with snapshot():
                 self._basis = _basis(community)
                 self._archive = _whole_archive(readings, community)
@@ -76,10 +77,8 @@ class Importer:
                 self.summary |= summarise_archive(self._archive, self._plan)
         self.report(PLANNED)
 
-    def _let_go(self) -> None:
-        """Sheets and planners are in cycles with their caches, and the next step needs their memory."""
-        if sum(len(content) for _name, content in self.files) > WORTH_COLLECTING:
-            gc.collect()
+    def _size(self) -> int:
+        return sum(len(content) for _name, content in self.files)
 
     def _write(self, upload: Import | None) -> Import | None:
         if not (community := self.actor.community).pk:
@@ -124,6 +123,12 @@ class Importer:
 
 def title_of(names: Sequence[str]) -> str:
     return printable(", ".join(names))[:200]
+
+
+def _give_back_memory(size: int) -> None:
+    """Sheets and planners are in cycles with their caches, and the next step needs their memory."""
+    if size > WORTH_COLLECTING:
+        gc.collect()
 
 
 def _whole_archive(readings: list[Reading], community: Community) -> Archive | None:

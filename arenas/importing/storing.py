@@ -39,7 +39,10 @@ def store(plan: Plan, batch: Import) -> None:
         _add(plan.additions[:BATCH], batch, players, games)
         del plan.additions[:BATCH]
     if since:
-        history_changed.send(Import, community_id=batch.community_id, since=since, game_ids=game_ids)
+        # New games' arenas are rated from the beginning. If the others are too, the history is read only once.
+        has_earlier = batch.community.matches.filter(played_at__lt=since).exists()
+        stretch = {"since": since if has_earlier else None, "game_ids": game_ids}
+        history_changed.send(Import, community_id=batch.community_id, **stretch)
 
 
 def stored_times() -> Memo:
