@@ -60,7 +60,7 @@ def _unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.error("The database failed a request: %s", error)
     message = _("The site cannot reach its database. Try again in a moment.")
     if request.path_info.startswith("/api/"):
-        response: HttpResponse = JsonResponse({"detail": message})
+        response: HttpResponse = JsonResponse({"code": "unavailable", "message": message, "fields": {}})
     else:
         response = HttpResponse(message, content_type="text/plain; charset=utf-8")
     response.status_code = HTTPStatus.SERVICE_UNAVAILABLE

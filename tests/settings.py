@@ -1,5 +1,6 @@
 """The site's settings, with a throwaway data folder and names of their own in Redis."""
 
+# ruff: noqa: E402
 import atexit
 import os
 import shutil
