@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version=3.11 --no-header --no-annotate
 
-.PHONY: run test test-postgresql test-installation lint soak pins
+.PHONY: run test test-postgresql test-installation lint soak messages pins
 
 run: .venv/.site
 	exec $(BIN)/leaguehall up --demo $(ARGS)
@@ -35,6 +35,13 @@ OPERATIONS ?= 5000
 KILLS ?= 20
 soak: .venv/.tools
 	SOAK_OPERATIONS=$(OPERATIONS) SOAK_KILLS=$(KILLS) $(BIN)/pytest -m soak --capture=no tests/live $(ARGS)
+
+# After changing any text: run it, translate what is new or fuzzy in config/locale, and run it again. Needs gettext.
+messages: export LEAGUEHALL_DATA := .venv/data
+messages: .venv/.site
+	$(BIN)/leaguehall makemessages --all --no-location --no-wrap --no-obsolete \
+		--ignore=tests --ignore=benchmarks --ignore=docs --ignore=.venv
+	$(BIN)/leaguehall compilemessages --ignore=.venv
 
 # After changing the dependencies in pyproject.toml. ARGS=--upgrade moves every pin to its newest version.
 pins: .venv/.tools

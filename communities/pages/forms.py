@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from communities.invitations import USUAL_DAYS
 from communities.members import GRANTABLE_ROLES
@@ -102,7 +103,7 @@ class ShareLinkForm(forms.Form):
 
 
 class NameForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
+    name = forms.CharField(label=pgettext_lazy("person", "Name"), max_length=NAME_LENGTH)
 
 
 class PlayerForm(NameForm):
@@ -114,7 +115,8 @@ class PlayerForm(NameForm):
     )
 
 
-class GameForm(NameForm):
+class GameForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
     low_wins = forms.BooleanField(
         label=_("The lowest score wins"),
         required=False,
