@@ -10,7 +10,7 @@ from django.core.management import CommandError, execute_from_command_line
 from django.db import DatabaseError
 
 from config import __version__
-from config.processes import follow_parent
+from config.processes import follow_parent, loading_for_good
 
 # Django's own commands that an operator may reach for first, on a new data folder.
 NEED_TABLES = {"changepassword", "clearsessions", "createsuperuser", "dumpdata", "loaddata", "runserver", "shell"}
@@ -25,7 +25,8 @@ def main() -> None:
         print(__version__)
         return
     try:
-        django.setup()
+        with loading_for_good():
+            django.setup()
         if command not in SERVICES:
             _log_to_standard_error()
         if command in NEED_TABLES:

@@ -1,13 +1,27 @@
-"""Child processes that never outlive their parent, even one that was killed outright."""
+"""Starting processes: quickly, and so that none outlives its parent, even one that was killed outright."""
 
+import gc
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
 
 LIFELINE = "LEAGUEHALL_LIFELINE"
 PROJECT = Path(__file__).resolve().parent.parent
+
+
+@contextmanager
+def loading_for_good() -> Iterator[None]:
+    """What is imported at start-up stays, so it is not searched for garbage, now or during any request."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def python(module: str, *arguments: object) -> list[str]:

@@ -1,15 +1,15 @@
-import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-application = get_wsgi_application()
+from config.processes import loading_for_good
 
-from ratings import jobs  # noqa: E402 (models can be imported only now)
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+with loading_for_good():
+    application = get_wsgi_application()
+    reverse("home")  # loads every view now, rather than under the first visitor
+
+from ratings import jobs
 
 jobs.answer_without_waiting = True
-
-reverse("home")  # loads every view now, rather than under the first visitor
-gc.freeze()  # what is loaded stays, so no request should pay for searching it for garbage
