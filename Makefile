@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version=3.11 --no-header --no-annotate
 
-.PHONY: run test test-postgresql test-installation lint soak messages pins
+.PHONY: run test test-postgresql test-installation lint soak bench messages pins
 
 run: .venv/.site
 	exec $(BIN)/leaguehall up --demo $(ARGS)
@@ -42,6 +42,9 @@ messages: .venv/.site
 	$(BIN)/leaguehall makemessages --all --no-location --no-wrap --no-obsolete \
 		--ignore=tests --ignore=benchmarks --ignore=docs --ignore=.venv
 	$(BIN)/leaguehall compilemessages --ignore=.venv
+
+bench: .venv/.tools
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # After changing the dependencies in pyproject.toml. ARGS=--upgrade moves every pin to its newest version.
 pins: .venv/.tools
