@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice, tee
 from typing import Any
 
 from django.core.cache import caches
@@ -66,13 +67,15 @@ def read_board(
             contenders = _everyone(arena.pk, definition, moment, is_past)
         placings = rank(contenders, moment, arena.min_matches)
         if league:
-            placings = [placing for placing in placings if rules.league_name(placing.league) == league]
+            placings = (placing for placing in placings if rules.league_name(placing.league) == league)
         if keep:
-            placings = list(filter(keep, placings))
+            placings = filter(keep, placings)
         if page_of and limit:
-            position = next((n for n, placing in enumerate(placings) if placing.player_id == page_of), 0)
+            searched, placings = tee(placings)
+            position = next((n for n, placing in enumerate(searched) if placing.player_id == page_of), 0)
             offset = position - position % limit
-        page = placings[offset : offset + limit if limit else None]
+        page = list(islice(islice(placings, min(offset, len(contenders)), None), limit))
+        has_more = next(placings, None) is not None
         careers = rewind(
             {arena.pk: definition},
             moment + 1,
@@ -88,7 +91,6 @@ def read_board(
             + [contender[-1] for contender in contenders if contender[-1] >= moment]
             + [starts - 1 for starts, _ in definition.versions if starts > moment]
         )
-    has_more = offset + len(page) < len(placings)
     return Board(to_moment(moment), definition, rules, rows, offset, has_more, settling, valid_until)
 
 

@@ -104,7 +104,7 @@ class Career:
 
     @staticmethod
     def unpack_state(state_type: Any, packed: bytes) -> Any:
-        return state_type._make(layout_of(state_type).unpack(packed)[TOTALS:])
+        return tuple.__new__(state_type, layout_of(state_type).unpack(packed)[TOTALS:])
 
 
 @cache

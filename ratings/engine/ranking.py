@@ -1,6 +1,6 @@
 """From careers to the rows of a leaderboard."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -63,18 +63,17 @@ class Row:
         }
 
 
-def rank(contenders: Iterable[Contender], at: int, min_matches: int = 0) -> list[Placing]:
+def rank(contenders: Iterable[Contender], at: int, min_matches: int = 0) -> Iterator[Placing]:
     """Top, amateur, then novice, each by points and name. Ranks run on, and equals share one."""
     ordered = sorted(
         (matches < min_matches, -league_at(league, top_until, at), -points, key, player_id, name)
         for player_id, name, key, points, matches, league, top_until in contenders
     )
-    placings, shared_rank, previous = [], 0, None
+    shared_rank, previous = 0, None
     for position, (unranked, league, points, _, player_id, name) in enumerate(ordered, 1):
         if (league, points) != previous:
             shared_rank, previous = position, (league, points)
-        placings.append(Placing(None if unranked else shared_rank, player_id, name, -league))
-    return placings
+        yield Placing(None if unranked else shared_rank, player_id, name, -league)
 
 
 def row_for(placing: Placing, career: Career, rules: Rules, at: int) -> Row:

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 # Player (None if anonymous), team ("" if none), score, place.
 Seat = tuple[int | None, str, float | None, int | None]
+Side = tuple[int | None, ...]
 
 
 class Outcome(NamedTuple):
     """A rated result. The lists have one item per side."""
 
-    sides: list[list[int | None]]
+    sides: Sequence[Sequence[int | None]]
     ranks: list[int]  # 1 + the sides ahead, so ties read 1, 1, 3
     scores: list[float] | None  # high wins; None if one is missing or the places overrule them
     forfeit: bool = False
@@ -30,7 +32,7 @@ class Unrated(Enum):
 def judge(
     seats: Sequence[Seat], low_wins: bool = False, friendly: bool = False, forfeit: bool = False, at: int = 0
 ) -> Outcome | Unrated:
-    sides: list[list[int | None]] = []
+    sides: list[Side] = []
     scores: list = []
     places: list = []
     teams: dict[str, int] = {}
@@ -39,14 +41,14 @@ def judge(
     for player, team, score, place in seats:
         index = teams.setdefault(team, len(sides)) if team else len(sides)
         if index == len(sides):
-            sides.append([player])
+            sides.append(_alone(player))
             scores.append(score)
             places.append(place)
         else:
             if not (_fill(scores, index, score) and _fill(places, index, place)):
                 return Unrated.TEAM_DISAGREES
             if player is None or player not in sides[index]:
-                sides[index].append(player)
+                sides[index] += (player,)
         if side_of.setdefault(player, index) != index and player is not None:
             self_play = True
 
@@ -64,6 +66,12 @@ def judge(
     if friendly:
         return Unrated.FRIENDLY
     return Outcome(sides, ranks, scores if ranks == by_score else None, forfeit, at)
+
+
+@lru_cache(maxsize=65_536)
+def _alone(player: int | None) -> Side:
+    """Shared between matches, which halves the memory that a long history takes."""
+    return (player,)
 
 
 def _fill(values: list, index: int, value: float | None) -> bool:
