@@ -62,9 +62,9 @@ def read_board(
         is_past = latest is not None and latest > moment
 
         if limit and not (is_past or league or keep or page_of or arena.min_matches):
-            contenders = _leaders(arena.pk, moment, offset + limit + 1)
+            contenders = _leaders(arena, moment, offset + limit + 1)
         else:
-            contenders = _everyone(arena.pk, definition, moment, is_past)
+            contenders = _everyone(arena, definition, moment, is_past)
         placings = rank(contenders, moment, arena.min_matches)
         if league:
             placings = (placing for placing in placings if rules.league_name(placing.league) == league)
@@ -87,7 +87,7 @@ def read_board(
     valid_until = FOREVER
     if not at and moment < definition.scope.ends:
         valid_until = min(
-            [FOREVER, *(row.valid_until for row in rows)]
+            [definition.scope.ends, *(row.valid_until for row in rows)]
             + [contender[-1] for contender in contenders if contender[-1] >= moment]
             + [starts - 1 for starts, _ in definition.versions if starts > moment]
         )
@@ -117,7 +117,12 @@ def _now(arena: Arena, latest_entry: int | None) -> int:
     return max([now, *(to_instant(each["latest"]) for each in (matches, adjustments) if each["latest"])])
 
 
-def _leaders(arena_id: int, at: int, count: int) -> list[Contender]:
+def _listed(arena: Arena) -> str:
+    """Retiring takes a player off the boards, but does not rewrite how a finished season ended."""
+    return f"s.arena_id = {arena.pk:d}" + ("" if arena.is_finished else " AND NOT p.retired")
+
+
+def _leaders(arena: Arena, at: int, count: int) -> list[Contender]:
     """At least the board's first `count` rows, with all who tie for the last, read from an index."""
     leaders: list[Any] = []
     for section in (
@@ -127,15 +132,15 @@ def _leaders(arena_id: int, at: int, count: int) -> list[Contender]:
     ):
         if len(leaders) >= count:
             break
-        source = f"FROM {LISTED} WHERE s.arena_id = {arena_id:d} AND {section} AND NOT p.retired"
+        source = f"FROM {LISTED} WHERE {_listed(arena)} AND {section}"
         skipped = min(count - len(leaders) - 1, FOREVER)
         cut = f"SELECT s.points {source} ORDER BY s.points DESC LIMIT 1 OFFSET {skipped:d}"
         leaders += fetch(f"SELECT {CONTENDER} {source} AND s.points >= COALESCE(({cut}), -1e300)")
     return leaders
 
 
-def _everyone(arena_id: int, definition: Definition, at: int, is_past: bool) -> list[Contender]:
-    listed = f"s.arena_id = {arena_id:d} AND NOT p.retired"
+def _everyone(arena: Arena, definition: Definition, at: int, is_past: bool) -> list[Contender]:
+    listed = _listed(arena)
     contenders: list[Any] = fetch(f"SELECT {CONTENDER} FROM {LISTED} WHERE {listed} AND s.at <= {at:d}")
     if is_past:
         system = definition.system

@@ -1,6 +1,7 @@
 """Reads matches and adjustments into the plain values that the fold takes."""
 
 import gc
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -24,6 +25,10 @@ class TooLongError(Exception):
 class History:
     contests: list[Contest]
     grants: dict[int, list[Grant]]  # by arena
+
+    def since(self, moment: int) -> "History":
+        """Without the earlier matches. The fold passes over earlier adjustments by itself."""
+        return History(self.contests[bisect_left(self.contests, (moment,)) :], self.grants)
 
     def contests_in(self, scope: Scope) -> list[Contest]:
         if scope == Scope():

@@ -43,7 +43,8 @@ def preview(arena: Arena, rulebook: Rulebook) -> Preview:
         since = BEGINNING if today.settling else min(definition.first_difference(today.definition), at + 1)
         history = read_history(arena.community_id, {arena.pk: definition}, since)
         careers = rewind({arena.pk: definition}, since)[arena.pk].careers if since > BEGINNING else {}
-        listed = list(arena.community.players.filter(retired=False).values_list("id", "name", "name_key"))
+        players = arena.community.players.filter(retired__in=[False, arena.is_finished])
+        listed = list(players.values_list("id", "name", "name_key"))
         fold = Fold(definition, careers, since, keep_ledger=False)
         fold.run(history.contests_in(definition.scope), history.grants[arena.pk], until=at)
 

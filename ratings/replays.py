@@ -12,7 +12,7 @@ from ratings.engine.definitions import Definition
 from ratings.engine.events import Contest, Grant
 from ratings.engine.fold import Fold, Move
 from ratings.engine.instants import to_instant
-from ratings.history import read_history
+from ratings.history import History
 from ratings.models import LeagueChange, LedgerEntry, Publication, Standing
 from ratings.systems.leagues import BEGINNING
 
@@ -37,14 +37,11 @@ class Replay:
         return fold
 
 
-def prepare(
-    community_id: int, arenas: Mapping[int, Definition], since: int, *, most_seats: int | None = None
-) -> list[Replay]:
-    """Read what replaying these arenas from one moment needs, in the same few queries however many they are."""
-    history = read_history(community_id, arenas, since, most_seats=most_seats)
-    starts = {}
+def prepare(history: History, arenas: Mapping[int, Definition], since: int) -> list[Replay]:
+    """Replays of these arenas from one moment, in one query however many they are."""
+    history, starts = history.since(since), {}
     if since > BEGINNING:
-        reviews_everyone = any((each.last_review or BEGINNING) >= since for each in arenas.values())
+        reviews_everyone = any(each.last_review >= since for each in arenas.values())
         starts = rewind(arenas, since, None if reviews_everyone else history.player_ids(), with_overtaken=True)
     return [
         Replay(

@@ -12,7 +12,7 @@ from ratings.definitions import definitions_of
 from ratings.engine.definitions import Definition
 from ratings.engine.events import Contest
 from ratings.engine.fold import Fold
-from ratings.history import without_cycle_collection
+from ratings.history import read_history, without_cycle_collection
 from ratings.jobs import Report, ignore_progress
 from ratings.models import Job, StaleMark
 from ratings.replays import Replay, prepare, publish, publish_definitions
@@ -62,9 +62,13 @@ def _settle_marks(community_id: int, report: Report) -> None:
         for mark in StaleMark.objects.filter(arena__community=community_id):
             marks[mark.arena_id].append(mark)
         by_moment: dict[int, dict[int, Definition]] = defaultdict(dict)
-        for arena_id, definition in definitions_of(Arena.objects.filter(id__in=marks).order_by("id")).items():
+        definitions = definitions_of(Arena.objects.filter(id__in=marks).order_by("id"))
+        for arena_id, definition in definitions.items():
             by_moment[min(mark.since for mark in marks[arena_id])][arena_id] = definition
-        replays = [replay for since, arenas in by_moment.items() for replay in prepare(community_id, arenas, since)]
+        if not by_moment:
+            return  # Another replay has just finished.
+        history = read_history(community_id, definitions, min(by_moment))
+        replays = [replay for since, arenas in by_moment.items() for replay in prepare(history, arenas, since)]
 
     total, done = sum(len(replay.contests) for replay in replays), 0
 

@@ -11,7 +11,7 @@ from ratings import jobs
 from ratings.definitions import Published, definitions_of, published
 from ratings.engine.definitions import Definition
 from ratings.engine.instants import to_instant
-from ratings.history import TooLongError
+from ratings.history import TooLongError, read_history
 from ratings.models import StaleMark
 from ratings.replays import prepare, publish, publish_definitions
 from ratings.systems.leagues import BEGINNING, FOREVER
@@ -83,10 +83,10 @@ class Staleness:
 
     def _replay_if_short(self, arenas: dict[int, Definition], since: int) -> bool:
         try:
-            replays = prepare(self.community_id, arenas, since, most_seats=SHORT_REPLAY_SEATS)
+            history = read_history(self.community_id, arenas, since, most_seats=SHORT_REPLAY_SEATS)
         except TooLongError:
             return False
-        publish([(replay, replay.run()) for replay in replays])
+        publish([(replay, replay.run()) for replay in prepare(history, arenas, since)])
         return True
 
     def _leave_for_later(self, marks: dict[int, int]) -> None:

@@ -14,7 +14,7 @@ from ratings.definitions import definitions_of, published
 from ratings.engine.careers import Entry, layout_of
 from ratings.engine.fold import Fold, lapse
 from ratings.engine.instants import to_instant
-from ratings.history import without_cycle_collection
+from ratings.history import read_history, without_cycle_collection
 from ratings.jobs import Report, ignore_progress
 from ratings.models import LeagueChange, LedgerEntry, Standing
 from ratings.replays import MOVE_COLUMNS, STANDING_COLUMNS, prepare, standings_of
@@ -28,7 +28,8 @@ def first_difference(community: Community, report: Report = ignore_progress) -> 
     with snapshot(), without_cycle_collection():
         arenas = Arena.objects.filter(community=community).order_by("id")
         stored = published(f"a.community_id = {community.pk:d}")
-        replays = prepare(community.pk, definitions_of(arenas), BEGINNING)
+        definitions = definitions_of(arenas)
+        replays = prepare(read_history(community.pk, definitions), definitions, BEGINNING)
         for done, replay in enumerate(replays):
             report(done / len(replays))
             definition, settling = stored[replay.arena_id]

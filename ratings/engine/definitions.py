@@ -62,10 +62,10 @@ class Definition:
         return max((rules.thresholds.depth for _, rules in self.versions if rules.has_top), default=0)
 
     @cached_property
-    def last_review(self) -> int | None:
+    def last_review(self) -> int:
         """The latest moment at which new league rules re-evaluate everyone."""
         reviews = (at for (_, old), (at, new) in pairwise(self.versions) if not new.same_leagues(old))
-        return max((at for at in reviews if at <= self.scope.ends), default=None)
+        return max((at for at in reviews if at <= self.scope.ends), default=BEGINNING)
 
     def first_difference(self, other: "Definition | None") -> int:
         """The moment from which the two can give different results; FOREVER if they never do."""

@@ -62,12 +62,14 @@ def test_a_past_board_has_only_what_was_played_by_then(club):
     assert {name: row.shown_rating for name, row in club.board(at=START).items()} == {"A": 64, "B": 2}
 
 
-def test_a_retired_player_is_rated_but_not_listed(club):
+def test_a_retired_player_is_listed_only_in_finished_arenas(club):
     club.play("A", "B")
     winner = club.player("A")
     winner.retired = True
     winner.save()
     assert [(row.rank, row.name) for row in read_board(club.arena(), limit=1).rows] == [(1, "B")]
+    create_arena(club.actor, "season", name="Over", starts_at=START, ends_at=START + DAY)
+    assert list(club.board("over")) == ["A", "B"]
 
 
 def test_players_short_of_the_minimum_are_listed_last_without_a_rank(club):
