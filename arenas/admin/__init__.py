@@ -24,7 +24,7 @@ class GameAdmin(BriefDeletion, NamedAdmin):
 
 class RuleVersionInline(admin.TabularInline):
     model = RuleVersion
-    fields = readonly_fields = ["effective_from", "parameters", "author", "created_at"]
+    fields = readonly_fields = ("effective_from", "parameters", "author", "created_at")
     max_num = 0
     can_delete = False
 
@@ -38,7 +38,7 @@ class ArenaAdmin(BriefDeletion, ReadOnlyAdmin):
     search_fields = ["name", "community__slug"]
     inlines = [RuleVersionInline]
 
-    def view_on_site(self, obj: Arena) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Arena) -> str:
         return reverse("arena-settings", args=[obj.community.slug, obj.slug])
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

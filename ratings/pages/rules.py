@@ -38,7 +38,7 @@ def settings(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
             messages.success(request, _("The rules are saved."))
             return redirect("arena-versions", actor.community.slug, chosen.slug)
         messages.warning(request, _("Someone changed these rules meanwhile. Check the new preview, then save again."))
-    context = {"arena": chosen, "form": form, "systems": SYSTEMS.values(), "in_force": rulebook.system}
+    context: dict = {"arena": chosen, "form": form, "systems": SYSTEMS.values(), "in_force": rulebook.system}
     if proposal == rulebook:
         messages.info(request, _("These are the rules already in force."))
     elif proposal:
