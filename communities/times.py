@@ -1,5 +1,7 @@
 """Dates as people type them, in a community's time zone."""
 
+import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from django.core.exceptions import ValidationError
@@ -10,6 +12,10 @@ CLOCK_DRIFT = timedelta(minutes=5)
 # A day clear of what `datetime` can hold, so that any moment can be shown in any time zone.
 EARLIEST = datetime(1, 1, 3, tzinfo=UTC)
 LATEST = datetime(9999, 12, 29, tzinfo=UTC)
+# Python alone would read the Unix time 1701011200 as 12 January 1701.
+WRITTEN_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ](\d.*))?")
+# In a URL, an offset's unencoded plus arrives as a space.
+LOST_PLUS = re.compile(r"(?<=\d) {1,2}(?=\d\d(:?\d\d)?$)")
 
 
 def start_of_day(day: date, zone: tzinfo) -> datetime:
@@ -23,16 +29,17 @@ def end_of_day(day: date, zone: tzinfo) -> datetime:
 
 def parse_moment(text: str, zone: tzinfo, field: str, *, is_end: bool = False) -> datetime:
     """An ISO 8601 time or date. A date alone is the start of that day, or its last moment if `is_end`."""
-    try:
-        moment = (end_of_day if is_end else start_of_day)(date.fromisoformat(text.strip()), zone)
-    except ValueError:
-        try:
-            moment = datetime.fromisoformat(text.strip())
-        except ValueError:
-            raise ValidationError(
-                {field: _("Enter a date such as 2026-03-01 or a time such as 2026-03-01T19:30:00Z.")}
-            ) from None
-    return in_range(moment if moment.tzinfo else moment.replace(tzinfo=zone), field)
+    if written := WRITTEN_MOMENT.fullmatch(text.strip().upper()):
+        with suppress(ValueError):
+            day = date.fromisoformat(written[1])
+            if written[2]:
+                clock = time.fromisoformat(LOST_PLUS.sub("+", written[2]))
+                moment = datetime.combine(day, clock, clock.tzinfo or zone)
+            else:
+                moment = (end_of_day if is_end else start_of_day)(day, zone)
+            # 9999-12-31 is how many programs say "never".
+            return in_range(min(moment, LATEST), field)
+    raise ValidationError({field: _("Enter a date such as 2026-03-01 or a time such as 2026-03-01T19:30:00Z.")})
 
 
 def in_range(moment: datetime, field: str) -> datetime:

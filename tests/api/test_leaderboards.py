@@ -68,7 +68,7 @@ def test_a_league_keeps_its_ranks(reader, club, quick_top):
     assert [(row["rank"], row["player"]["name"], row["matches_to_top"]) for row in rows] == [(2, "C", 1), (3, "B", 1)]
 
 
-@pytest.mark.parametrize("query", ["at=yesterday", "at=9999-12-31", "league=gold", "limit=0", "cursor=1"])
+@pytest.mark.parametrize("query", ["at=yesterday", "at=0001-01-01", "league=gold", "limit=0", "cursor=1"])
 def test_a_bad_parameter_is_named(reader, query):
     assert refused_fields(reader.get(f"{BOARD}?{query}")) == [query.split("=")[0]]
 
