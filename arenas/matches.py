@@ -43,8 +43,7 @@ def update_match(actor: Actor, match: Match, draft: MatchDraft) -> Match:
                 setattr(match, name, value)
             match.game = game
             match.save()
-            match.results.all().delete()
-            _seat(match, draft.seats)
+            reseat(match, draft.seats)
             audit.log(actor, match, "changed", before=before.as_json(), after=draft.as_json())
     return match
 
@@ -90,6 +89,12 @@ def may_change(actor: Actor, match: Match) -> bool:
     except PermissionDenied:
         return False
     return True
+
+
+def reseat(match: Match, seats: Sequence[Seat]) -> None:
+    """Replace a match's results with checked ones, inside a write."""
+    match.results.all().delete()
+    _seat(match, seats)
 
 
 def _for_changing(actor: Actor, match: Match) -> Match:

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from arenas.drafts import MatchDraft, Seat, checked_seats
-from arenas.matches import delete_match
+from arenas.matches import delete_match, reseat
 from arenas.models import Match, Result
 from communities import audit
 from communities.admin.base import ExactTimesForm, FactAdmin
@@ -68,6 +68,10 @@ class MatchAdmin(FactAdmin):
             match.recorded_by_id = match.recorded_by_id if change else request.user.pk
             match.save()
             super().save_related(request, form, formsets, change)
+            typed = MatchDraft.of(match).seats
+            if (tidied := checked_seats(typed)) != typed:
+                # "Red" and "red" are one team, as they are everywhere else.
+                reseat(match, tidied)
             after = MatchDraft.of(match).as_json()
             if after != before:
                 audit.log(

@@ -36,6 +36,11 @@ class UniqueNameForm(ExactTimesForm):
                 self.add_error("name", "This community already has one with that name.")
         return cleaned
 
+    def _get_validation_exclusions(self) -> set[str]:
+        # Once it is read-only, Django would skip every constraint that names the community.
+        excluded = super()._get_validation_exclusions()  # type: ignore[misc]
+        return excluded - {"community"} if self.instance.pk else excluded
+
 
 class OneByOneDeletion(admin.ModelAdmin):
     """So that deleting several goes through the same write function as deleting one."""

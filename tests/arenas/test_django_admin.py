@@ -98,3 +98,19 @@ def test_an_owners_account_cannot_be_deleted_but_a_members_can(admin_client, mem
         url = reverse("admin:communities_user_delete", args=[member_with(role).pk])
         assert admin_client.post(url, {"post": "yes"}).status_code == status
     assert list(Membership.objects.values_list("role", flat=True)) == [Role.OWNER]
+
+
+def test_a_team_is_one_side_however_its_name_is_typed(club, admin_client):
+    seats = {"A": ("Red", 1), "B": ("red ", 1), "C": ("", 2)}
+    rows = [{"player": club.player(name).pk, "team": team, "place": place} for name, (team, place) in seats.items()]
+    assert admin_client.post(reverse("admin:arenas_match_add"), match_form(club, rows)).status_code == 302
+    assert club.elos() == {"A": 1016, "B": 1016, "C": 984}
+
+
+@pytest.mark.parametrize("field", ["external_id", "user"])
+def test_what_another_player_holds_is_refused_with_a_message(club, admin_client, member_with, field):
+    taken = {field: member_with().pk}
+    Player.objects.filter(pk=club.player("A").pk).update(**taken)
+    url = reverse("admin:communities_player_change", args=[club.player("B").pk])
+    assert admin_client.post(url, {"name": "B", **taken}).context["errors"]
+    assert admin_client.post(url, {"name": "B"}).status_code == 302
