@@ -22,12 +22,16 @@ LARGEST_ID = 2**63 - 1
 class Body(serializers.Serializer):
     """Refuses a field that it does not know, so that a misspelt one is not lost unseen.
 
-    Read-only fields are passed over: what was read can be sent back.
+    Read-only fields are passed over: what was read can be sent back. Outside a PATCH, null for a field
+    that cannot hold it asks for the default, since many clients send null for whatever they did not set.
     """
 
     def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, Mapping) and (unknown := [name for name in data if name not in self.fields]):
-            raise serializers.ValidationError({name: [_("There is no such field.")] for name in unknown[:10]})
+        if isinstance(data, Mapping):
+            if unknown := [name for name in data if name not in self.fields]:
+                raise serializers.ValidationError({name: [_("There is no such field.")] for name in unknown[:10]})
+            if not self.root.partial:
+                data = {name: each for name, each in data.items() if each is not None or self.fields[name].allow_null}
         return super().to_internal_value(data)
 
 

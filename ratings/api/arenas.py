@@ -1,4 +1,7 @@
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -36,6 +39,8 @@ class ParameterValue(serializers.Field):
     """The system checks it, and names the parameter."""
 
     def to_internal_value(self, data: Any) -> Any:
+        with suppress(ValueError):
+            return float(data) if isinstance(data, str) else data
         return data
 
     def to_representation(self, value: Any) -> Any:
@@ -48,7 +53,7 @@ class RuleChangeSerializer(Body):
         child=ParameterValue(),
         required=False,
         allow_null=True,
-        help_text="By name, as `systems/` lists them. Any may be left out.",
+        help_text="By name, as `systems/` lists them. Any may be left out; of a full set, only changes count.",
     )
     leagues = serializers.ListField(child=serializers.ChoiceField(TIERS), required=False, max_length=len(TIERS))
     effective_from = Moment(
@@ -94,7 +99,7 @@ class Arenas(CommunityView):
     def post(self, request: Request) -> Response:
         """It rates the matches already recorded."""
         values = self.body(ArenaSerializer)
-        kind, change = values.pop("kind"), take_rule_change(values)
+        kind, change = values.pop("kind"), _take_rule_change(values)
 
         def create() -> dict[str, Any]:
             with writing(self.community.pk):
@@ -116,7 +121,7 @@ class OneArena(CommunityView):
             found = self.community.arenas.get(slug=arena)
             if values.pop("kind", found.kind) != found.kind:
                 raise ValidationError({"kind": _("An arena's kind cannot be changed.")})
-            change = take_rule_change(values)
+            change = take_rule_edit(found, values)
             if values:
                 update_arena(self.actor, found, **_details(values))
             change_rules(self.actor, found, change)
@@ -129,7 +134,20 @@ class OneArena(CommunityView):
         return Response(status=204)
 
 
-def take_rule_change(values: dict[str, Any]) -> RuleChange:
+def take_rule_edit(arena: Arena, values: dict[str, Any]) -> RuleChange:
+    """Rules that were read and sent back change only what was edited, or today's would overwrite every version."""
+    change = _take_rule_change(values)
+    read = rulebook_of(arena).version_at(change.effective_from or _shown_moment(arena))
+    if change.parameters.keys() != read.parameters.keys():
+        return change
+    return replace(
+        change,
+        parameters={name: value for name, value in change.parameters.items() if value != read.parameters[name]},
+        leagues=None if change.leagues == read.leagues else change.leagues,
+    )
+
+
+def _take_rule_change(values: dict[str, Any]) -> RuleChange:
     given = {name: values.pop(name, None) for name in RuleChange.__annotations__}
     return RuleChange(**{name: value for name, value in given.items() if value is not None})
 
@@ -145,8 +163,12 @@ def describe_arenas(arenas: Sequence[Arena]) -> list[dict[str, Any]]:
     return [_describe(arena) | {"settling": arena.pk in states and states[arena.pk].settling} for arena in arenas]
 
 
+def _shown_moment(arena: Arena) -> datetime:
+    return arena.ends_at if arena.ends_at and arena.is_finished else timezone.now()
+
+
 def _describe(arena: Arena) -> dict[str, Any]:
-    version = rulebook_of(arena).version_at(arena.ends_at if arena.ends_at and arena.is_finished else timezone.now())
+    version = rulebook_of(arena).version_at(_shown_moment(arena))
     return {
         "id": arena.pk,
         "slug": arena.slug,

@@ -35,7 +35,10 @@ class Drafter:
         fields = {name: values[name] for name in AS_POSTED if name in values}
         if "tournament" in values:
             fields["tournament_id"] = values["tournament"]
-        if before is None or "game" in values or "game_slug" in values:
+        if before and "game_slug" in values and values.get("game") == before.game_id:
+            # A match that is sent back has both, and it is the slug that may have been edited.
+            fields["game_id"] = self._game(values["game_slug"])
+        elif before is None or "game" in values or "game_slug" in values:
             fields["game_id"] = values.get("game") or self._game(values.get("game_slug"))
         if "results" in values:
             fields["seats"] = self._seats(values["results"])

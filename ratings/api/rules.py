@@ -23,7 +23,7 @@ from ratings.api.arenas import (
     ParameterValue,
     RuleChangeSerializer,
     settled_arena,
-    take_rule_change,
+    take_rule_edit,
 )
 from ratings.api.boards import RowSerializer
 from ratings.api.settling import done, unanswered
@@ -139,7 +139,8 @@ class Preview(CommunityView):
     @operation("preview_rules", PreviewSerializer, body=RuleChangeSerializer)
     def post(self, request: Request, arena: str) -> Response:
         """Today's board beside the one that a PATCH of the arena with this body would give. Nothing is stored."""
-        found, change = self.community.arenas.get(slug=arena), take_rule_change(self.body(RuleChangeSerializer))
+        found = self.community.arenas.get(slug=arena)
+        change = take_rule_edit(found, self.body(RuleChangeSerializer))
         results = [
             {
                 "before": row.before and row.before.as_json(),
