@@ -15,6 +15,8 @@ from arenas.pages.audit_wording import FALLBACK, FIELD_LABELS, SENTENCES
 from arenas.pages.match_lines import draft_line, game_names, moment_text, player_names
 from communities.models import AuditEntry, Community, Role, User
 from config.templatetags.hall import score
+from ratings.systems import SYSTEMS
+from ratings.systems.rules import declared_parameters
 
 UNKNOWN = "—"
 MOST_NAMES = 20
@@ -123,7 +125,15 @@ def _facts(entry: AuditEntry) -> dict[str, Any]:
 
 
 def _latest_rules(rulebook: dict[str, Any]) -> dict[str, Any]:
-    return rulebook and {"system": rulebook["system"], **rulebook["versions"][-1]["parameters"]}
+    """By the labels and choices that the settings page shows."""
+    if not rulebook:
+        return {}
+    values = rulebook["versions"][-1]["parameters"]
+    rules = {"system": _(SYSTEMS[rulebook["system"]].title)}
+    for name, parameter in declared_parameters(rulebook["system"]).items():
+        if name in values:
+            rules[_(parameter.label)] = _(parameter.choices[values[name]]) if parameter.choices else values[name]
+    return rules
 
 
 def _player_ids(state: dict[str, Any]) -> list[int]:

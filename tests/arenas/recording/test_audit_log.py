@@ -41,7 +41,7 @@ def test_new_rules_are_told_by_what_differs(phone, club):
     change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 24}))
     (story,) = stories(phone)
     assert story.sentence == "The rules of All games were changed."
-    assert story.changes == [("k", "32", "24")]
+    assert story.changes == [("Points at stake", "32", "24")]
 
 
 def test_every_verb_that_the_code_logs_has_a_sentence():
