@@ -1,6 +1,7 @@
 """The audit log's sentences, by subject and verb. They leave out who acted, so that no language needs a gender."""
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 # `name` is the subject's, `person` an account's, and the rest come from the entry.
 SENTENCES = {
@@ -51,7 +52,7 @@ SENTENCES = {
 FALLBACK = _("Another change was made: %(subject)s, %(verb)s.")
 
 FIELD_LABELS = {
-    "name": _("Name"),
+    "name": pgettext_lazy("of a person or a thing", "Name"),
     "slug": _("Address"),
     "description": _("Description"),
     "timezone": _("Time zone"),
