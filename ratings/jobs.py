@@ -4,6 +4,7 @@ A job's function is named by its dotted path and called as `function(community_i
 It returns a JSON value, and must be safe to run again after a crash.
 """
 
+import fcntl
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -79,22 +80,47 @@ def claimable() -> QuerySet[Job]:
 
 def run(job_id: int) -> None:
     """Run a job, unless it is finished or someone else holds it."""
-    free = Q(leased_until=None) | Q(leased_until__lte=timezone.now())
-    if not claimable().filter(free, id=job_id).update(leased_until=timezone.now() + LEASE, attempts=F("attempts") + 1):
+    if job := claimable().filter(id=job_id).first():
+        with _turn(job) as granted:
+            if granted and _claim(job_id):
+                job.refresh_from_db()
+                _carry_out(job)
+
+
+@contextmanager
+def _turn(job: Job) -> Iterator[bool]:
+    """On SQLite any long write holds up the heartbeat, so a lock, which dies with its process, backs the lease."""
+    if connection.vendor != "sqlite":
+        yield True
         return
-    job = Job.objects.get(id=job_id)
+    folder = settings.DATA_DIR / "locks"
+    folder.mkdir(exist_ok=True)
+    with (folder / f"{job.community_id}-{job.function}").open("a") as lock:
+        granted = False
+        with suppress(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            granted = True
+        yield granted
+
+
+def _claim(job_id: int) -> bool:
+    free = claimable().filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()), id=job_id)
+    return bool(free.update(leased_until=timezone.now() + LEASE, attempts=F("attempts") + 1))
+
+
+def _carry_out(job: Job) -> None:
     outcome: dict[str, Any] = {"failed": True}
     try:
         # A job that keeps killing its worker must not do so for ever.
         if job.attempts <= MOST_ATTEMPTS:
-            with _heartbeat(job_id) as report:
+            with _heartbeat(job.pk) as report:
                 result = import_string(job.function)(job.community_id, report, **job.arguments)
             outcome = {"result": result, "progress": 1}
     except (OperationalError, InterfaceError):
         raise  # The database is away: the lease runs out, and the job is tried again.
     except Exception:
-        logger.exception("Job %d (%s) failed.", job_id, job.function)
-    Job.objects.filter(id=job_id).update(finished_at=timezone.now(), **outcome)
+        logger.exception("Job %d (%s) failed.", job.pk, job.function)
+    Job.objects.filter(id=job.pk, finished_at=None).update(finished_at=timezone.now(), **outcome)
 
 
 @contextmanager

@@ -109,3 +109,30 @@ def test_long_jobs_hold_up_neither_settling_nor_each_others_interpreter(club, lo
             release.set()
     dispatch.offer_waiting_jobs()
     assert offered == [waiting]
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only there does a write hold up the heartbeat.")
+def test_a_lease_that_runs_out_during_a_long_write_does_not_free_a_living_job(community, monkeypatch):
+    def run_and_close(job_id):
+        jobs.run(job_id)
+        connection.close()
+
+    monkeypatch.setattr(jobs, "HEARTBEAT_SECONDS", 600)  # as if it were waiting for the write
+    job, next_of_its_kind = (jobs.enqueue(community.pk, f"{__name__}.linger") for _ in range(2))
+    with ThreadPoolExecutor() as threads:
+        try:
+            threads.submit(run_and_close, job.pk)
+            assert started.acquire(timeout=60)
+            monkeypatch.setattr(f"{__name__}.linger", note)
+            for attempt in range(1, jobs.MOST_ATTEMPTS + 2):
+                with after_the_lease(attempt):
+                    jobs.run(job.pk)
+                    jobs.run(next_of_its_kind.pk)
+        finally:
+            release.set()
+    assert calls == []
+    assert list(Job.objects.order_by("id").values_list("attempts", "failed")) == [(1, False), (0, False)]
+    with after_the_lease():
+        jobs.run(next_of_its_kind.pk)
+    assert calls == [None]
