@@ -6,12 +6,13 @@ from http import HTTPStatus
 from django.core.cache import caches
 from django.db import DatabaseError, InterfaceError
 from django.db.models import Min
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from config.caches import ForgivingRedisCache
-from ratings.models import Job
+from ratings import jobs
 from ratings.settling import oldest_unsettled
 
 # Far longer than the longest replay, so work this old means that no worker is running.
@@ -39,6 +40,7 @@ def healthz(_request: HttpRequest) -> JsonResponse:
 
 
 def _longest_wait() -> timedelta:
-    unstarted = Job.objects.filter(finished_at=None, attempts=0).aggregate(oldest=Min("created_at"))["oldest"]
-    moments = [moment for moment in (oldest_unsettled(), unstarted) if moment]
+    """A job waits until it is started, and again once its worker has died, but not behind one that is running."""
+    unattended = jobs.claimable().aggregate(since=Min(Coalesce("leased_until", "created_at")))["since"]
+    moments = [moment for moment in (oldest_unsettled(), unattended) if moment]
     return timezone.now() - min(moments) if moments else timedelta()
