@@ -28,7 +28,9 @@ def collected_static() -> Path:
         digest.update(name.encode() + Path(storage.path(name)).read_bytes())
     folder = settings.DATA_DIR / "static" / digest.hexdigest()[:16]
     if not (folder / "complete").exists():
-        shutil.rmtree(folder.parent, ignore_errors=True)
+        # By name, as the operator may have chosen a data folder that had a `static` already.
+        for earlier in folder.parent.glob("[0-9a-f]" * len(folder.name)):
+            shutil.rmtree(earlier)
         _collect(sources, Storage(location=folder))
         (folder / "complete").touch()
     return folder

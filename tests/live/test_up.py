@@ -21,7 +21,11 @@ def test_a_new_site_serves_the_clubs_wifi(new_site):
     site = new_site()
     for stray in ("config.py", "celery.py", "arenas.py"):
         (site.folder / stray).write_text("raise SystemExit('imported a stray file')")
+    for name in ("operators-own", "0123456789abcdef"):
+        (site.data / "static" / name).mkdir(parents=True)
     site.up("--host", "0.0.0.0")
+    assert (site.data / "static/operators-own").exists()
+    assert not (site.data / "static/0123456789abcdef").exists()  # an earlier version's
 
     address, link = re.search(r"http://(\S+?)(/welcome/\S+)", site.log()).groups()
     assert "▀" in site.log()  # the QR code
