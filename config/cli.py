@@ -6,14 +6,16 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError, execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError
 
 from config import __version__
+from config.logs import database_trouble
 from config.processes import follow_parent, loading_for_good
 
 # Django's own commands that an operator may reach for first, on a new data folder.
 NEED_TABLES = {"changepassword", "clearsessions", "createsuperuser", "dumpdata", "loaddata", "runserver", "shell"}
+OWN_APPS = {"config", "communities", "arenas", "ratings"}
 SERVICES = {"up", "worker", "beat", "run_job", "runserver"}
 
 
@@ -27,6 +29,9 @@ def main() -> None:
     try:
         with loading_for_good():
             django.setup()
+        if command in {"help", "--help", "-h"} and not sys.argv[2:]:
+            print(_overview())
+            return
         if command not in SERVICES:
             _log_to_standard_error()
         if command in NEED_TABLES:
@@ -37,9 +42,17 @@ def main() -> None:
     except (ImproperlyConfigured, CommandError) as error:
         sys.exit(str(error))
     except DatabaseError as error:
-        sys.exit(f"The database reports: {error}")
+        sys.exit(database_trouble(error))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _overview() -> str:
+    """The site's own commands, which Django would list bare among forty of its own."""
+    own = {name: app for name, app in sorted(get_commands().items()) if app in OWN_APPS and name != "run_job"}
+    lines = [f"  {name:<21}{load_command_class(app, name).help}" for name, app in own.items()]
+    more = "`leaguehall help COMMAND` shows its options. Django's commands work too: `leaguehall help --commands`."
+    return "\n".join(["Usage: leaguehall COMMAND …", "", *lines, "", more])
 
 
 def _log_to_standard_error() -> None:

@@ -12,6 +12,7 @@ from django.db import DatabaseError
 
 from arenas.models import Arena
 from communities.models import Community
+from config.logs import database_trouble
 from config.schema import require_current_schema
 from ratings.jobs import Report, ignore_progress
 
@@ -32,10 +33,12 @@ class SiteCommand(BaseCommand):
             # The reader has seen enough, as in `leaguehall export … | head`.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
-        except (PermissionDenied, OSError) as error:
+        except PermissionDenied as error:
             raise CommandError(str(error)) from error
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}." if error.filename else str(error)) from error
         except DatabaseError as error:
-            raise CommandError(f"The database reports: {error}") from error
+            raise CommandError(database_trouble(error)) from error
 
     def community(self, slug: str) -> Community:
         if community := Community.objects.filter(slug=slug).first():

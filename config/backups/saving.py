@@ -13,7 +13,7 @@ from communities.database import snapshot
 from config.backups.tables import migrate_file, opened, replace_tables
 from ratings.jobs import Report, ignore_progress
 
-SCRATCH = "scratch-"
+SCRATCH = "leaguehall-scratch-"
 
 
 def scratch_folder() -> TemporaryDirectory[str]:
@@ -27,14 +27,21 @@ def save_backup(path: Path, report: Report = ignore_progress) -> None:
         copy = Path(folder) / "backup.sqlite3"
         if connection.vendor == "sqlite":
             connection.ensure_connection()
-            with closing(sqlite3.connect(copy)) as target:
+            with connection.wrap_database_errors, closing(sqlite3.connect(copy)) as target:
                 connection.connection.backup(target)
+                _require_sound(target)
         else:
             migrate_file(copy)
             with opened(copy) as file, file.constraint_checks_disabled(), transaction.atomic(file.alias), snapshot():
                 replace_tables(connection, file, lambda fraction: report(0.8 * fraction))
         report(0.8)
         _compress(copy, path)
+
+
+def _require_sound(copy: sqlite3.Connection) -> None:
+    """Pages are copied unread, so without this, copies of a damaged file would push the good backups out."""
+    if (verdict := copy.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise sqlite3.DatabaseError(f"database disk image is malformed ({' '.join(verdict.split())})")
 
 
 def _compress(source: Path, path: Path) -> None:

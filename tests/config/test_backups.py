@@ -30,10 +30,9 @@ def backup(club, tmp_path):
 
 def test_a_damaged_or_foreign_file_changes_nothing(club, backup):
     whole = backup.read_bytes()
-    flipped = bytearray(whole)
-    flipped[len(whole) // 2] ^= 1
+    overwritten = whole[:5000] + b"damage" * 20 + whole[5120:]  # one flipped bit can unpack to the same bytes
     club.play("C", "D")
-    for contents in (b"", b"match,date", whole[:-100], flipped, gzip.compress(b"no database" * 99)):
+    for contents in (b"", b"match,date", whole[:-100], overwritten, gzip.compress(b"no database" * 99)):
         backup.write_bytes(contents)
         with pytest.raises(CommandError, match="not a whole Leaguehall backup"):
             call_command("restore", backup, "--replace")

@@ -21,7 +21,7 @@ def run(work, **options):
         (ValidationError({"name": ["Too long."], "__all__": ["No."]}), "name: Too long.\nNo."),
         (ValidationError("No."), "No."),
         (PermissionDenied("Not yours."), "Not yours."),
-        (FileNotFoundError(2, "No such file", "a.csv"), "[Errno 2] No such file: 'a.csv'"),
+        (FileNotFoundError(2, "No such file", "a.csv"), "a.csv: No such file."),
     ],
 )
 def test_a_refusal_becomes_a_plain_message(db, error, message):

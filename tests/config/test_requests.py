@@ -1,6 +1,8 @@
 import logging
+from unittest.mock import ANY
 
 import pytest
+from django.db import OperationalError, connection
 from django.test import Client
 
 from config.logs import DiscreetFormatter
@@ -35,3 +37,23 @@ def test_a_password_in_a_url_is_not_logged(caplog):
     caplog.handler.setFormatter(DiscreetFormatter())
     logging.getLogger(__name__).error("Cannot reach %s", "redis://:hunter2@cache:6379/0")
     assert caplog.text == "Cannot reach redis://:…@cache:6379/0\n"
+
+
+def test_an_unknown_host_is_logged_in_one_line_that_names_the_variable_to_set(client, db, caplog):
+    caplog.handler.setFormatter(DiscreetFormatter())
+    assert client.get("/", headers={"Host": "club.test"}).status_code == 400
+    assert caplog.text.endswith("add 'club.test' to LEAGUEHALL_HOSTS.\n")
+    assert "Traceback" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "path", ["communities/", "communities/club/matches/", "communities/club/arenas/main/leaderboard/"]
+)
+def test_without_its_database_the_api_answers_in_its_one_error_shape(client, db, path):
+    def fail(*_):
+        raise OperationalError
+
+    with connection.execute_wrapper(fail):
+        answer = client.get(f"/api/v1/{path}")
+    assert (answer.status_code, answer["Retry-After"]) == (503, "5")
+    assert answer.json() == {"code": "unavailable", "message": ANY, "fields": {}}

@@ -1,9 +1,11 @@
 import gzip
+import re
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from tests.live.client import history
 from tests.live.site import session
 
 
@@ -62,3 +64,31 @@ def test_behind_https_the_site_is_safe_by_default(new_site):
 @pytest.mark.parametrize("name", ["data/leaguehall.sqlite3", "data/secret_key", "data", "nowhere/site.gz"])
 def test_a_backup_goes_only_where_it_does_no_harm(new_site, name):
     assert name in new_site().refusal("backup", name)
+
+
+def test_a_damaged_database_is_not_passed_off_as_a_backup_and_the_advice_mends_it(new_site):
+    site = new_site()
+    site.load(history(8))
+    site.run("backup", "site.gz")
+    good = (site.folder / "site.gz").read_bytes()
+    [(start,)] = sql(
+        site, "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = 'ratings_standing'"
+    )
+    with (site.data / "leaguehall.sqlite3").open("r+b") as database:
+        database.seek(start)
+        database.write(b"damage" * 100)
+
+    for command in (["backup", "site.gz"], ["restore", "site.gz", "--replace"], ["verify"]):
+        assert "move leaguehall.sqlite3* out of the data folder" in site.refusal(*command)
+    assert (site.folder / "site.gz").read_bytes() == good
+
+    for file in site.data.glob("leaguehall.sqlite3*"):
+        file.unlink()
+    assert "matches: 8" in site.run("restore", "site.gz")
+    site.run("verify")
+
+
+def test_the_bare_command_describes_the_sites_own_commands(new_site):
+    overview = new_site().run()
+    assert re.search(r"^  backup +Save the whole site", overview, re.MULTILINE)
+    assert "startproject" not in overview

@@ -11,7 +11,7 @@ from config.commands import SiteCommand
 
 
 class Command(SiteCommand):
-    help = "Saves the whole site to one file, consistently, while it runs."
+    help = "Save the whole site to one file, consistently, while it runs."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="Such as site.sqlite3.gz. An existing file is replaced.")

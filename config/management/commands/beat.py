@@ -9,7 +9,7 @@ from config.commands import SiteCommand
 
 
 class Command(SiteCommand):
-    help = "Sends the periodic tasks to the workers, through Redis. `up` does so by itself."
+    help = "Send the periodic tasks to the workers, through Redis. `up` does so by itself."
 
     def handle(self, **_: Any) -> None:
         if not settings.REDIS_URL:

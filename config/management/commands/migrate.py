@@ -8,7 +8,7 @@ from config.schema import applied_migrations, missing_migrations, site_lock
 
 
 class Command(migrate.Command):
-    help = "Upgrades the database, after a backup if it is SQLite. Refuses one from a newer Leaguehall."
+    help = "Upgrade the database, after a backup if it is SQLite. It refuses one from a newer Leaguehall."
 
     def handle(self, *args: Any, **options: Any) -> None:
         with site_lock():

@@ -14,7 +14,7 @@ from config.commands import SiteCommand
 
 
 class Command(SiteCommand):
-    help = "Checks a backup, then replaces the whole site with it. Works between SQLite and PostgreSQL."
+    help = "Check a backup, then replace the whole site with it. It works between SQLite and PostgreSQL."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

@@ -6,7 +6,7 @@ from ratings import jobs
 
 
 class Command(SiteCommand):
-    help = "Runs one background job. A busy worker starts this by itself."
+    help = "Run one background job. A busy worker starts this by itself."
     needs_current_schema = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

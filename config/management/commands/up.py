@@ -23,7 +23,7 @@ from config.serving.static import collected_static
 
 
 class Command(SiteCommand):
-    help = "Migrates, then runs the web server, a Celery worker and beat until Ctrl-C or SIGTERM."
+    help = "Migrate, then run the web server, a Celery worker and beat until Ctrl-C or SIGTERM."
     needs_current_schema = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

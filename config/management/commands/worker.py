@@ -12,7 +12,7 @@ from ratings import dispatch
 
 
 class Command(SiteCommand):
-    help = "Runs a Celery worker. `up` starts one by itself."
+    help = "Run a Celery worker. `up` starts one by itself."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--beat", action="store_true", help="Also send the periodic tasks.")
