@@ -18,12 +18,12 @@ def cheapest_pairs(edges: Sequence[Edge], always: Sequence[Edge] = ()) -> list[P
         # Pruning may have cost a pair. The edges of any largest matching of the whole graph restore it.
         largest = _most_pairs(everything)
         shortlist += [edge for edge in everything if _pair(*edge[:2]) in largest]
-    return _match(shortlist)
+    return exact_pairs(shortlist)
 
 
 def _most_pairs(edges: list[Edge]) -> set[Pair]:
     """With no costs to weigh, this is quick even on a full graph."""
-    return set(_match([(one, other, 0) for one, other, _ in edges]))
+    return set(exact_pairs([(one, other, 0) for one, other, _ in edges]))
 
 
 def _shortlist(edges: Sequence[Edge]) -> list[Edge]:
@@ -38,7 +38,8 @@ def _shortlist(edges: Sequence[Edge]) -> list[Edge]:
     return shortlist
 
 
-def _match(edges: list[Edge]) -> list[Pair]:
+def exact_pairs(edges: list[Edge]) -> list[Pair]:
+    """As many pairs as the edges allow, at the lowest cost."""
     # Importing it takes time and memory that a process which pairs nothing should not pay.
     import networkx
 

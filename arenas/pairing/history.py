@@ -36,6 +36,9 @@ class History:
         self.met: dict[int, Counter[int]] = defaultdict(Counter)
         self.byes: Counter[int] = Counter()
         self.starts: Counter[int] = Counter()
+        self.add(groups)
+
+    def add(self, groups: Iterable[Group]) -> None:
         for group in groups:
             (self.byes if len(set(group)) == 1 else self.starts)[group[0]] += 1
             for player in group:

@@ -1,9 +1,10 @@
 """Round robin: rounds go on until everyone has met everyone."""
 
-from collections.abc import Collection, Iterator, Sequence
+import random
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 
-from arenas.pairing.duels import cheapest_pairs
+from arenas.pairing.duels import cheapest_pairs, exact_pairs
 from arenas.pairing.groups import improved, in_runs, in_snake, table_sizes
 from arenas.pairing.history import Draw, Group, History, Rounds
 from arenas.pairing.standings import WIN, Standing, by_points
@@ -11,6 +12,9 @@ from arenas.pairing.standings import WIN, Standing, by_points
 TIE_BREAKS = ("head_to_head", "sonneborn_berger", "wins")
 # The multiplication table of the field with four elements, in which adding is XOR.
 TIMES_IN_FOUR = ((0, 0, 0, 0), (0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2))
+# Bounds the look ahead by the pairs that it weighs, not by the clock, so that a draw can be repeated.
+EFFORT = 32_000
+MOST_PLANS = 20
 
 
 def bye_score(size: int) -> int:
@@ -30,10 +34,14 @@ def draw(players: Sequence[int], rounds: Rounds, size: int, out: Collection[int]
     """A perfect schedule while one fits the field, and otherwise as many new meetings as can be found."""
     field = [player for player in players if player not in out]
     history = History.of(rounds)
-    for tables in _duel_schedules(list(players), field) if size == 2 else _grid(field, size):
-        if all(map(history.is_fresh, tables)) and _rests_fairly(field, tables, history):
-            return history.draw(field, tables)
-    return history.draw(field, _duels(field, history) if size == 2 else _tables(field, history, size))
+    if size > 2:
+        return history.draw(field, _fitting(_grid(field, size), field, history) or _tables(field, history, size))
+    return history.draw(field, _duels(list(players), field, history, _best_plan(list(players), field, rounds)))
+
+
+def _fitting(schedule: Iterable[list[Group]], field: list[int], history: History) -> list[Group] | None:
+    fresh = (tables for tables in schedule if all(map(history.is_fresh, tables)))
+    return next((tables for tables in fresh if _rests_fairly(field, tables, history)), None)
 
 
 def _duel_schedules(players: list[int], field: list[int]) -> Iterator[list[Group]]:
@@ -69,20 +77,48 @@ def _grid(field: list[int], size: int) -> Iterator[list[Group]]:
 
 
 def _rests_fairly(field: list[int], tables: list[Group], history: History) -> bool:
-    fewest = min(history.byes[player] for player in field)
-    return all(history.byes[player] == fewest for player in set(field).difference(*tables))
+    """Nobody rests who has had more byes than someone who plays."""
+    fewest = min((history.byes[player] for table in tables for player in table), default=0)
+    return all(history.byes[player] <= fewest for player in set(field).difference(*tables))
 
 
-def _duels(field: list[int], history: History) -> list[Group]:
-    """Nobody meets twice. Those who have rested most are seated first, then those with the most games to go."""
-    to_go = history.strangers(field)
-    urgency = {player: history.byes[player] * len(field) ** 2 + to_go[player] for player in field}
+def _best_plan(players: list[int], field: list[int], rounds: Rounds) -> int:
+    """A fair round can still force an unfair bye later, so several ways to choose among equals are played out."""
+    to_go = History.of(rounds).strangers(field).values()
+    plans = min(MOST_PLANS, EFFORT // (sum(to_go) * max(to_go) + 1))
+    unfair = {}
+    for plan in range(plans):
+        unfair[plan] = _unfair_rounds(players, field, History.of(rounds), plan)
+        if not unfair[plan]:
+            break
+    return min(unfair, key=unfair.__getitem__, default=0)
+
+
+def _unfair_rounds(players: list[int], field: list[int], history: History, plan: int) -> int:
+    count = 0
+    while any(history.strangers(field).values()):
+        tables = _duels(players, field, history, plan)
+        count += not _rests_fairly(field, tables, history)
+        history.add(history.draw(field, tables).values())
+    return count
+
+
+def _duels(players: list[int], field: list[int], history: History, plan: int) -> list[Group]:
+    """Nobody meets twice, and those who have rested most are seated first.
+
+    Plan 0 keeps to a schedule, or else seats those with the most games to go. Every other plan draws lots.
+    """
+    if not plan and (scheduled := _fitting(_duel_schedules(players, field), field, history)):
+        return scheduled
+    to_go, chance, step = history.strangers(field), random.Random(plan), len(field) ** 2
+    urgency = {player: history.byes[player] * step + (0 if plan else to_go[player]) for player in field}
     edges = [
-        (one, other, -urgency[one] - urgency[other])
+        (one, other, -urgency[one] - urgency[other] - (plan and chance.randrange(len(field))))
         for one, other in combinations(field, 2)
         if other not in history.met[one]
     ]
-    return list(cheapest_pairs(edges))
+    tables: list[Group] = list(cheapest_pairs(edges))
+    return tables if _rests_fairly(field, tables, history) else list(exact_pairs(edges))
 
 
 def _tables(field: list[int], history: History, size: int) -> list[Group]:

@@ -3,12 +3,19 @@
 import random
 from collections import Counter
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 
 from arenas.pairing import duels, knockout, round_robin, swiss
 from arenas.pairing.history import Sitting
+
+
+@pytest.fixture
+def few_plans(monkeypatch):
+    """Looking ahead is slow, and what holds with two plans holds with any number."""
+    monkeypatch.setattr(round_robin, "MOST_PLANS", 2)
+    monkeypatch.setattr(round_robin, "EFFORT", 2000)
 
 
 def played(system, count, size, seed, most_rounds, churn=0.0):
@@ -60,7 +67,7 @@ def fewest_repeats(field, earlier):
 
 @pytest.mark.parametrize("system", [swiss, round_robin])
 @pytest.mark.parametrize("size", range(2, 7))
-def test_everyone_is_seated_exactly_once_a_round(system, size):
+def test_everyone_is_seated_exactly_once_a_round(system, size, few_plans):
     for count in range(2, 20):
         for field, _, groups in played(system, count, size, count, 6, churn=0.4):
             assert sorted(player for group in groups for player in group) == sorted(field)
@@ -79,11 +86,41 @@ def test_nobody_has_a_second_bye_before_all_have_one(system, size, churn):
     for count in range(3, 14):
         for field, earlier, groups in played(system, count, size, count, 2 * count, churn):
             byes = byes_in(earlier + groups)
-            before = byes_in(earlier)
-            seated = set(field) - byes_in(groups).keys()
-            assert all(before[resting] <= before[other] for resting in byes_in(groups) for other in seated)
+            assert rests_fairly(byes_in(groups), field, earlier)
             second_byes += max(byes.values(), default=0) > 1
     assert second_byes or (system, size) == (round_robin, 2)
+
+
+def rests_fairly(resting, field, earlier):
+    byes = byes_in(earlier)
+    return all(byes[each] <= byes[other] for each in resting for other in set(field).difference(resting))
+
+
+@pytest.mark.parametrize("count", [5, 6, 7, 9])
+def test_the_byes_of_a_round_robin_stay_fair_after_any_one_dropout(count):
+    players = range(1, count + 1)
+    for dropout, last_round in product(players, range(1, count - 1)):
+        rounds, earlier, out = [], [], set()
+        while not round_robin.is_complete(players, rounds, 2, out):
+            groups = list(round_robin.draw(players, rounds, 2, out).values())
+            assert rests_fairly(byes_in(groups), set(players) - out, earlier)
+            rounds.append([Sitting(group) for group in groups])
+            earlier += groups
+            out = {dropout} if len(rounds) >= last_round else out
+        assert len(rounds) <= count
+
+
+def test_a_round_robin_gives_an_unfair_bye_only_when_no_draw_avoids_it(monkeypatch, few_plans):
+    monkeypatch.setattr(duels, "GREEDY_MATCHINGS", 1)
+    unfair = 0
+    for count, seed in product(range(4, 9), range(4)):
+        for field, earlier, groups in played(round_robin, count, 2, seed, 99, churn=0.3):
+            if not rests_fairly(byes_in(groups), field, earlier):
+                unfair += 1
+                for draw in combinations(set(pairs_in([field])) - set(pairs_in(earlier)), len(pairs_in(groups))):
+                    seated = frozenset.union(*draw)
+                    assert len(seated) < 2 * len(draw) or not rests_fairly(set(field) - seated, field, earlier)
+    assert unfair
 
 
 @pytest.mark.parametrize("greedy_matchings", [1, duels.GREEDY_MATCHINGS])
@@ -111,7 +148,7 @@ def test_a_round_robin_has_everyone_meet_once_in_the_fewest_rounds(count, size):
 
 
 @pytest.mark.parametrize("size", range(2, 7))
-def test_a_round_robin_ends_with_all_having_met_whoever_comes_and_goes(size):
+def test_a_round_robin_ends_with_all_having_met_whoever_comes_and_goes(size, few_plans):
     for count in range(3, 16):
         rounds = list(played(round_robin, count, size, count, 60, churn=0.15))
         assert len(rounds) < 60
