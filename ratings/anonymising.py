@@ -25,6 +25,7 @@ from communities.writing import writing
 Kind = PlayerAlias.Kind
 # Where snapshots hold what someone typed, teams aside. The rest is dates and keywords, which undo needs as they are.
 TYPED = frozenset({"name", "description", "reason", "reference", "label"})
+CLAIMS = "claimed", "unclaimed"
 
 
 def anonymise_player(actor: Actor, player: Player) -> Player:
@@ -37,8 +38,8 @@ def anonymise_player(actor: Actor, player: Player) -> Player:
             raise ValidationError(_("This player is anonymised already."))
         eraser = _eraser_for(player)
         audit.log(actor, player, "anonymised")
-        if player.user_id:
-            _detach_account(actor, player.user_id)
+        for user_id in _accounts_of(player):
+            _detach_account(actor, user_id)
         _erase_record(player, eraser.replacement)
         _erase_team_labels(player, eraser)
         _erase_notes(player, eraser)
@@ -82,11 +83,23 @@ def _entries_about(player: Player) -> QuerySet[AuditEntry]:
     return player.community.audit_entries.filter(subject="player", subject_id__in=_ids_of(player))
 
 
+def _accounts_of(player: Player) -> set[int]:
+    """The present one, and any that left the community as this player. An unlinked one may have claimed in error."""
+    held: set[int] = set()
+    claims = _entries_about(player).filter(verb__in=CLAIMS).order_by("id")
+    for before, after in claims.values_list("before", "after"):
+        held = (held - {(before or {}).get("user_id")}) | {(after or {}).get("user_id")}
+    members = player.community.memberships.values_list("user", flat=True)
+    return set(filter(None, [player.user_id, *held.difference(members)]))
+
+
 def _detach_account(actor: Actor, user_id: int) -> None:
     """A username names its holder too, on the list of members and beside all that they recorded."""
     community = actor.community
     for membership in community.memberships.filter(user=user_id).exclude(role=Role.OWNER):
         remove_member(actor, membership)
+    if not community.memberships.filter(user=user_id).exists():
+        community.tokens.filter(owner=user_id).delete()  # they no longer work, but are listed with their maker
     community.matches.filter(recorded_by=user_id).update(recorded_by=None)
     for rows in community.audit_entries, community.imports:
         rows.filter(user=user_id).update(user=None)
@@ -147,6 +160,7 @@ def _erase_column(rows: QuerySet, column: str, eraser: Eraser, about_them: Q | N
 
 def _erase_snapshots(player: Player, eraser: Eraser) -> None:
     """What is kept for undoing: the audit log, and matches as they were before an import updated them."""
+    _entries_about(player).filter(verb__in=CLAIMS).update(user=None)  # people mostly claim for themselves
     _entries_about(player).update(before=None, after=None)
     ids, entries = _ids_of(player), player.community.audit_entries.exclude(subject="player")
     prints = Fingerprint.objects.filter(batch__community=player.community_id)

@@ -5,6 +5,7 @@ import pytest
 from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from arenas.adjustments import add_adjustment, delete_adjustment
 from arenas.configuring import create_arena
@@ -14,8 +15,9 @@ from arenas.models.imports import ImportFile
 from arenas.readers.records import Options
 from arenas.undo import undo
 from communities import receipts
-from communities.claims import link_player
+from communities.claims import claim_player, link_player, unlink_player
 from communities.invitations import create_share_link
+from communities.members import remove_member
 from communities.models import Community, Role
 from communities.permissions import Actor
 from communities.players import create_player, find_or_create_player, update_player
@@ -139,6 +141,32 @@ def test_the_account_leaves_and_is_no_longer_named_as_a_recorder(club, member_wi
     assert match.recorded_by is None
     assert not (user.memberships.exists() or user.players.exists() or entries.filter(user=user).exists())
     assert not entries.filter(before__user_id=user.pk).exists()
+
+
+def test_someone_who_left_before_asking_is_no_longer_named_either(club, member_with, client):
+    user = member_with(Role.ADMIN, "zin1984")
+    person = Actor.person(club.community, user.pk)
+    claim_player(person, club.player("Zinny"))
+    match = record_match(person, club.draft("Zinny", "A"))
+    create_bot_token(person, "Scoreboard", Role.SCORER)
+    remove_member(person, user.memberships.get())
+    client.force_login(member_with(Role.OWNER))
+    pages = "/c/club/log/", f"/c/club/matches/{match.pk}/", reverse("tokens", args=["club"])
+    assert all("zin1984" in client.get(url).text for url in pages)
+    anonymise_player(club.actor, club.player("Zinny"))
+    assert [url for url in pages if "zin1984" in client.get(url).text] == []
+
+
+def test_an_account_that_claimed_the_player_in_error_keeps_its_name_on_what_it_recorded(club, member_with):
+    user = member_with(Role.ADMIN)
+    person = Actor.person(club.community, user.pk)
+    claim_player(person, club.player("Zinny"))
+    unlink_player(person, club.player("Zinny"))
+    record_match(person, club.draft("A", "B"))
+    remove_member(person, user.memberships.get())
+    anonymise_player(club.actor, club.player("Zinny"))
+    assert club.community.matches.get().recorded_by == user
+    assert not club.community.audit_entries.filter(verb__endswith="claimed", user=user).exists()
 
 
 def test_an_owner_who_is_anonymised_keeps_the_community(club, member_with):
