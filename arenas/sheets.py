@@ -1,5 +1,6 @@
 """A score sheet: a match as it is typed into the record form, and how that becomes a draft."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -10,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 
 from arenas.drafts import MatchDraft, Seat
@@ -152,7 +154,10 @@ def on_clock(moment: datetime, zone: ZoneInfo) -> str:
 
 def parse_score(text: str) -> float | None:
     """As any phone's keypad gives it: with a decimal comma, a typographic minus or spaced thousands."""
-    plain = "".join(normalize("NFKC", text).split()).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    plain = "".join(normalize("NFKC", text).split()).replace("\N{MINUS SIGN}", "-")
+    # Where a comma marks thousands, "12,500" is refused: read as 12.5, it would lose to 900.
+    if get_format("DECIMAL_SEPARATOR") == "," or not re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+        plain = plain.replace(",", ".")
     return forms.FloatField(required=False).clean(plain)
 
 

@@ -69,6 +69,12 @@ def test_a_refusal_names_its_field_and_stores_nothing(phone, community, fields, 
     assert not AuditEntry.objects.exists()
 
 
+def test_a_comma_that_may_mark_thousands_is_not_taken_for_a_decimal_one_in_english(phone):
+    assert list(phone.send(phone.sheet("A", "B", score=["12,500", "900"]))["errors"]) == ["results.0.score"]
+    phone.client.post(RECORD, phone.sheet("A", "B", score=["12,500", "900"]), headers={"accept-language": "ru"})
+    assert seats()[0] == ("", 12.5, None)
+
+
 def test_what_was_typed_is_still_there_after_a_refusal_or_another_seat(phone):
     typed = phone.sheet("A", "B", score=["7,5", "oops"], forfeit="on", played_at="2025-03-01T19:30")
     for extra in {}, {"add": "anonymous"}:
