@@ -10,11 +10,11 @@ from arenas.sheets import as_id
 from arenas.suggestions import suggestions_for
 from arenas.tournaments.access import may_run, tournament_at
 from arenas.tournaments.entrants import enter_players, seed_players, withdraw_player
-from arenas.tournaments.progress import Progress
 from communities.pages.access import community_page
 from communities.pages.submitting import posted, refusals_on
 from communities.permissions import Action, Actor
 from ratings.seeding import seeding
+from ratings.tournaments import read_progress
 
 
 class EntrantsForm(forms.Form):
@@ -41,7 +41,7 @@ def entrants(request: HttpRequest, actor: Actor, tournament: str) -> HttpRespons
         with refusals_on(form):
             _change(actor, chosen, form.cleaned_data, request.POST.getlist("seed"))
             return redirect(url_of(actor, chosen, "tournament-entrants"))
-    progress = Progress(chosen)
+    progress = read_progress(actor.community, tournament)
     links = player_links(actor, progress.names)
     rows = [(pk, progress.names[pk], links[pk], pk in progress.withdrawn) for pk in seeding(chosen) if pk in links]
     likely = suggestions_for(actor).players if may_run(actor, chosen) else []

@@ -13,12 +13,12 @@ from arenas.pages.events.frame import shown_points, tournament_page, url_of
 from arenas.pages.events.tables import shown_tables
 from arenas.sheets import as_id
 from arenas.tournaments.access import tournament_at
-from arenas.tournaments.progress import Progress
 from arenas.tournaments.rounds import report_duel, take_back_round
 from communities.pages.access import community_page
 from communities.pages.submitting import refusals_as_messages
 from communities.permissions import Action, Actor
 from ratings.seeding import seed_and_pair
+from ratings.tournaments import read_progress
 
 LEADERS_SHOWN = 12
 DRAW = "draw"
@@ -28,7 +28,7 @@ CROWDS = 16, 36, 80, 140
 
 @community_page()
 def one_round(request: HttpRequest, actor: Actor, tournament: str, number: int) -> HttpResponse:
-    progress = Progress(tournament_at(actor.community, tournament))
+    progress = read_progress(actor.community, tournament)
     paired = progress.round(number)
     tables = shown_tables(actor, progress, paired)
     return tournament_page(request, actor, progress, "round", round=paired, title=progress.title_of(number), **tables)
@@ -36,7 +36,7 @@ def one_round(request: HttpRequest, actor: Actor, tournament: str, number: int) 
 
 @community_page()
 def projector(request: HttpRequest, actor: Actor, tournament: str) -> HttpResponse:
-    progress = Progress(tournament_at(actor.community, tournament))
+    progress = read_progress(actor.community, tournament)
     has_points = not progress.tournament.is_knockout and any(each.played for each in progress.standings)
     crowd = sum(len(progress.names) > most for most in CROWDS)
     has_room = crowd < 3 or progress.all_played

@@ -13,11 +13,12 @@ from arenas.pages.events.frame import player_links, shown_points, tournament_pag
 from arenas.pages.events.tables import chairs_of
 from arenas.pairing import knockout
 from arenas.pairing.standings import Standing
-from arenas.tournaments.access import tournament_at, tournaments_of
+from arenas.tournaments.access import tournaments_of
 from arenas.tournaments.progress import Progress
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings.medals import MedalRow, medal_table
+from ratings.tournaments import read_progress
 
 PAGE_SIZE = 30
 # A column's heading, its name in full, and what it means.
@@ -45,7 +46,7 @@ def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @community_page()
 def overview(request: HttpRequest, actor: Actor, tournament: str) -> HttpResponse:
-    progress = Progress(tournament_at(actor.community, tournament))
+    progress = read_progress(actor.community, tournament)
     medals = medal_table(progress.tournament.arena)
     shown = Paginator(medals, MOST_ENTRANTS).get_page(request.GET.get("page"))  # free play is open to anyone
     links = player_links(actor, progress.names | {row.player_id: row.name for row in shown})
