@@ -17,7 +17,7 @@ class MedalRow(NamedTuple):
 
 
 def medal_table(arena: Arena) -> list[MedalRow]:
-    """By firsts, then seconds, thirds and matches. Unlike a board it keeps retired players: they won their medals."""
+    """By firsts, then seconds, thirds and matches. It keeps retired players even while the tournament runs."""
     counts = {
         player_id: {name: getattr(career, name) for name in COUNTS}
         for player_id, career in current_careers(arena)[1].items()

@@ -6,7 +6,7 @@ from datetime import datetime
 from operator import attrgetter
 from typing import NamedTuple
 
-from arenas.models import Game
+from arenas.models import Arena, Game
 from communities.database import fetch, id_list, snapshot
 from communities.models import Player
 from ratings.boards import CONTENDER, LISTED
@@ -41,16 +41,18 @@ class Record(NamedTuple):
     holders: list[Holder]
 
 
-def leaders(arena_ids: Collection[int], at: int) -> dict[int, list[Placing]]:
+def leaders(arenas: Collection[Arena], at: int) -> dict[int, list[Placing]]:
     """Whoever has rank 1 now, by arena, in one query: the best of each league, of whom `rank` picks."""
-    ranked = "s.arena_id = a.id AND NOT p.retired AND s.matches >= a.min_matches"
+    asked = id_list([arena.pk for arena in arenas])
+    finished = id_list([arena.pk for arena in arenas if arena.is_finished])
+    ranked = f"s.arena_id = a.id AND (NOT p.retired OR a.id IN {finished}) AND s.matches >= a.min_matches"
     sections = f"s.top_until >= {at:d}", f"s.top_until < {at:d} AND s.league > {NOVICE}", f"s.league = {NOVICE}"
     # The first section that has anyone is the only one read.
     bests = [f"(SELECT s.points FROM {LISTED} WHERE {ranked} AND {each} ORDER BY 1 DESC LIMIT 1)" for each in sections]
     contenders = defaultdict(list)
     for row in fetch(
         f"""SELECT a.id, {CONTENDER} FROM arenas_arena a CROSS JOIN {LISTED}
-        WHERE a.id IN {id_list(arena_ids)} AND {ranked} AND s.points = COALESCE({", ".join(bests)})"""
+        WHERE a.id IN {asked} AND {ranked} AND s.points = COALESCE({", ".join(bests)})"""
     ):
         contenders[row[0]].append(row[1:])
     return {

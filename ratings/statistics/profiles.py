@@ -90,7 +90,7 @@ def statistics(player: Player, careers: list[ArenaCareer] | None = None) -> Stat
 
 
 def rank_of(player: Player, arena: Arena) -> int | None:
-    """None for someone who is retired, short of the minimum of matches, or not in the arena."""
+    """None for someone who is off the board, or short of its minimum of matches."""
 
     def look() -> tuple[int | None, int]:
         board = read_board(arena, keep=lambda placing: placing.player_id == player.pk)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F, Func, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, Func, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -15,13 +15,14 @@ from communities.models import Community, Membership, Player, Role
 from communities.names import name_key
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
+from ratings.boards import remembered
 from ratings.definitions import published
 from ratings.engine.instants import to_instant
 from ratings.models import Standing
 from ratings.pages.reading.queries import SearchQuery
 from ratings.statistics.leaders import leaders
 from ratings.systems import SYSTEMS
-from ratings.systems.leagues import league_at
+from ratings.systems.leagues import FOREVER, league_at
 
 COMMUNITIES = 30
 ROWS = 50
@@ -53,7 +54,7 @@ def arenas(request: HttpRequest, actor: Actor) -> HttpResponse:
     finished = Paginator(listed.filter(ends_at__lt=now).order_by("-ends_at", "id"), ROWS).get_page(
         request.GET.get("page")
     )
-    leading = leaders([arena.pk for arena in [*open_arenas, *finished]], to_instant(now))
+    leading = leaders([*open_arenas, *finished], to_instant(now))
 
     def cards(group: Iterable[Arena]) -> list[tuple]:
         return [(arena, SYSTEMS[arena.system].title, leading.get(arena.pk)) for arena in group]
@@ -82,13 +83,23 @@ def players(request: HttpRequest, actor: Actor) -> HttpResponse:
 @community_page()
 def games(request: HttpRequest, actor: Actor) -> HttpResponse:
     query = SearchQuery(request.GET)
-    matches = Match.objects.filter(game=OuterRef("pk"))
-    listed = actor.community.games.filter(name_key__contains=query.key).select_related("arena")
-    counted = listed.annotate(match_count=_count(matches), last_played=_latest(matches))
-    shown = Paginator(counted.order_by("-match_count", "name_key"), ROWS).get_page(request.GET.get("page"))
-    leading = leaders([game.arena.pk for game in shown], to_instant(timezone.now()))
-    rows = [(game, leading.get(game.arena.pk)) for game in shown]
+    counts = remembered(actor.community, "matches-by-game", lambda: (_matches_by_game(actor.community), FOREVER))
+    found = actor.community.games.filter(name_key__contains=query.key).order_by("name_key")
+    ids = sorted(found.values_list("id", flat=True), key=lambda pk: -counts.get(pk, 0))
+    shown = Paginator(ids, ROWS).get_page(request.GET.get("page"))
+    dated = found.select_related("arena").annotate(last_played=_latest(Match.objects.filter(game=OuterRef("pk"))))
+    listed: list[Any] = sorted(dated.filter(id__in=list(shown)), key=lambda game: -counts.get(game.pk, 0))
+    for game in listed:
+        game.match_count = counts.get(game.pk, 0)
+    leading = leaders([game.arena for game in listed], to_instant(timezone.now()))
+    rows = [(game, leading.get(game.arena.pk)) for game in listed]
     return page(request, actor, "reading/games.html", status=query.status, query=query, page=shown, rows=rows)
+
+
+def _matches_by_game(community: Community) -> dict[int, int]:
+    """In one pass, which the index by game can answer alone."""
+    matches = Match.objects.filter(game__in=community.games.all())
+    return dict(matches.values_list("game").annotate(count=Count("*")))
 
 
 def _with_activity(listed: QuerySet[Community]) -> QuerySet[Community]:

@@ -32,7 +32,7 @@ def game(request: HttpRequest, actor: Actor, game: str) -> HttpResponse:
         "reading/game.html",
         game=shown,
         arena=arena,
-        champions=leaders([arena.pk], to_instant(board.at)).get(arena.pk),
+        champions=leaders([arena], to_instant(board.at)).get(arena.pk),
         sections=sections_of(board, arena)[0],
         label=rating_label(board.rules),
         me=str(actor.player_id),

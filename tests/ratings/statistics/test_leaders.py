@@ -1,13 +1,17 @@
+from datetime import timedelta
+
 from django.utils import timezone
 
+from arenas.configuring import create_arena
 from ratings.boards import read_board
 from ratings.demo import load_demo
 from ratings.engine.instants import to_instant
 from ratings.statistics.leaders import best_scores, career_records, leaders
+from tests.club import START
 
 
 def leading(*arenas):
-    found = leaders([arena.pk for arena in arenas], to_instant(timezone.now()))
+    found = leaders(arenas, to_instant(timezone.now()))
     return [[placing.name for placing in found.get(arena.pk, [])] for arena in arenas]
 
 
@@ -22,6 +26,13 @@ def test_equals_share_the_title_and_the_retired_hold_none(club):
     assert leading(club.arena("azul")) == [["A", "C"]]
     club.community.players.filter(name="A").update(retired=True)
     assert leading(club.arena("azul")) == [["C"]]
+
+
+def test_the_winner_of_a_finished_season_keeps_the_title_on_retiring(club):
+    club.play("A", "B")
+    season = create_arena(club.actor, "season", name="Winter", starts_at=START, ends_at=START + timedelta(days=9))
+    club.community.players.filter(name="A").update(retired=True)
+    assert leading(season, club.arena()) == [["A"], ["B"]]
 
 
 def test_best_scores_follow_the_games_direction_and_the_earlier_of_equals_stands(club):
