@@ -2,7 +2,8 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -41,7 +42,7 @@ def summarise(plan: Plan) -> Summary:
         "new_games": sum(game["is_new"] for game in games),
     } | {topic: len(problems) for topic, problems in remarks.items() if topic != "notes"}
     existing = (name for each, name in plan.players.names.items() if each > 0 and each not in plan.players.anonymised)
-    likely = likely_duplicates(players, existing)
+    likely = likely_duplicates(players, existing, _meetings(plan))
     first = heapq.nsmallest(FIRST_MATCHES, plan.drafts, key=lambda draft: draft.played_at)
     return {
         "counts": counts,
@@ -81,6 +82,20 @@ def summarise_archive(archive: Archive, plan: Plan) -> Summary:
         "new_players": [{"name": name, "like": ""} for name in players[:MOST_NAMES]],
         "restores": {name: len(rows[name]) for name in ("arenas", "rule_versions", "adjustments", "tournaments")},
     }
+
+
+def _meetings(plan: Plan) -> Callable[[str, str], bool]:
+    """Whether two names sit in one match of the files, and so are two people."""
+
+    @cache
+    def matches_by_name() -> dict[str, set[int]]:
+        matches = defaultdict(set)
+        for number, draft in enumerate(plan.drafts):
+            for seat in draft.seats:
+                matches[plan.players.names.get(seat.player_id or 0, "")].add(number)
+        return matches
+
+    return lambda one, other: not matches_by_name()[one].isdisjoint(matches_by_name()[other])
 
 
 def _error(reading: Reading, problem: Problem) -> dict[str, Any]:

@@ -8,26 +8,33 @@ from arenas.readers.records import Entry, seat_name
 from communities.names import name_key
 
 JOINER = re.compile(r"[&+＆]")
+# These also stand inside names, as in "Bodø/Glimt" and "Smith, John", so they need more evidence.
+SLASH, COMMA = re.compile("/"), re.compile("[,;]")
 
 
 def teams_among(names: Collection[str], is_player: Callable[[str], object]) -> dict[str, list[str]]:
     """The members of each joined name of which a part also plays alone, or with others."""
     joined = {}
     for name in names:
-        parts = [part.strip() for part in JOINER.split(name)]
-        if len(parts) > 1 and all(parts) and not is_player(name):
-            joined[name] = parts
+        joiner = next((each for each in (JOINER, SLASH, COMMA) if each.search(name)), None)
+        if joiner and all(parts := [part.strip() for part in joiner.split(name)]) and not is_player(name):
+            joined[name] = joiner, parts
     if not joined:
         return {}
     company = defaultdict(set)
     for name in names:
-        keys = frozenset(map(name_key, joined.get(name, [name])))
+        keys = frozenset(map(name_key, joined[name][1] if name in joined else [name]))
         for key in keys:
             company[key].add(keys)
+
+    def plays_apart(part: str, joiner: re.Pattern) -> bool:
+        key = name_key(part)
+        return bool(is_player(part)) or (frozenset([key]) in company[key] if joiner is COMMA else len(company[key]) > 1)
+
     return {
         name: list(map(seat_name, parts))
-        for name, parts in joined.items()
-        if any(len(company[name_key(part)]) > 1 or is_player(part) for part in parts)
+        for name, (joiner, parts) in joined.items()
+        if (any if joiner is JOINER else all)(plays_apart(part, joiner) for part in parts)
     }
 
 

@@ -166,7 +166,12 @@ class PreviewForm(forms.Form):
                 "field": self._add(
                     "roles",
                     f"#{column['number']}" if repeats[name_key(column["header"])] > 1 else column["header"],
-                    forms.ChoiceField(label=column["header"], choices=choices, initial=column["role"]),
+                    forms.ChoiceField(
+                        label=column["header"],
+                        choices=choices if column["role"] else [("", "—"), *choices],  # the user must decide
+                        initial=column["role"],
+                        required=bool(column["role"]),
+                    ),
                 )
             }
             for column in columns[:MOST_LISTED]

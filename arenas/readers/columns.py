@@ -17,10 +17,13 @@ from arenas.readers.headers import (
     SUBDIVISIONS,
     guess_role,
     header_word,
+    is_opponent,
     is_shared,
+    is_statistic,
 )
-from arenas.readers.numbers import is_nothing, is_number, parse_place, parse_score_line
+from arenas.readers.numbers import NO, YES, is_nothing, is_number, parse_place, parse_score_line
 from arenas.readers.records import Column, Memo, Options, UnreadableError
+from arenas.readers.sides import with_numbered_sides
 from arenas.readers.tables import Row
 from communities.names import name_key
 
@@ -32,7 +35,7 @@ COMMON = {"match", "date", "time", "game", "forfeit", "friendly", "low_wins"}
 USED = {
     PLAYER_ROWS: COMMON | {"player", "score", "place", "team", "winner", "result", "anonymous"},
     SIDES: COMMON | {"winner", "result", "draw"},
-    WINNER_LOSER: COMMON | {"winner", "loser", "winner_score", "loser_score", "draw"},
+    WINNER_LOSER: COMMON | {"winner", "loser", "winner_score", "loser_score", "draw", "result"},
     PLAYER_COLUMNS: COMMON | {"own_score", "own_place", "winner"},
 }
 
@@ -53,7 +56,8 @@ class Columns:
         self._ranks = [-1 if index in self._chosen else rank for index, (_role, rank) in enumerate(guesses)]
         self.roles = [self._chosen.get(index, role) for index, (role, _rank) in enumerate(guesses)]
         self._correct_by_content()
-        self._number_sides()
+        self.roles = with_numbered_sides(headers, self.roles, self._ranks)
+        self._correct_first_sides_results()
         self._keep_strongest()
         self.layout = self._layout()
         if self.layout:
@@ -64,6 +68,9 @@ class Columns:
 
     def one(self, role: str) -> int | None:
         return self.roles.index(role) if role in self.roles else None
+
+    def has_chosen(self, *roles: str) -> bool:
+        return any(role in roles for role in self._chosen.values())
 
     def title(self, index: int) -> str:
         return self.headers[index] or f"#{index + 1}"
@@ -103,7 +110,7 @@ class Columns:
         )
         raise UnreadableError(f"{reason} {_('Found: %(columns)s.') % {'columns': found}}", option=option)
 
-    def _share(self, index: int, fits: Callable[[str], Any]) -> float:
+    def share(self, index: int, fits: Callable[[str], Any]) -> float:
         """How much of a column's content fits; 0 for an empty one."""
         cells, fitting = Counter(self._sample(index)), 0
         cells = Counter({cell: count for cell, count in cells.items() if not is_nothing(cell)})
@@ -114,61 +121,50 @@ class Columns:
                 continue
         return fitting / max(cells.total(), 1)
 
-    def _guessed(self, *roles: str) -> list[int]:
+    def guessed(self, *roles: str) -> list[int]:
         return [index for index, role in enumerate(self.roles) if role in roles and index not in self._chosen]
 
     def _correct_by_content(self) -> None:
         """Time may be a duration, Place a pub, Game a number, and Players a count."""
-        for index in self._guessed("time"):
-            if "date" not in self.roles and self._share(index, lambda cell: len(cell) > 7 and parse_date(cell)):
+        for index in self.guessed("time"):
+            if "date" not in self.roles and self.share(index, lambda cell: len(cell) > 7 and parse_date(cell)):
                 self.roles[index] = "date"
-            elif not self._share(index, parse_time):
+            elif not self.share(index, parse_time):
                 self.roles[index] = IGNORE
-        for index in self._guessed("place"):
-            if self._sample(index) and not self._share(index, lambda cell: is_number(cell) or parse_place(cell)):
+        for index in self.guessed("place"):
+            if self._sample(index) and not self.share(index, lambda cell: is_number(cell) or parse_place(cell)):
                 self.roles[index] = IGNORE
-        for index in self._guessed("game"):
-            if "match" not in self.roles and self._share(index, lambda cell: re.fullmatch(r"\d{1,3}", cell)):
-                self.roles[index] = "match" if self._share(index, str.isdigit) == 1 else "game"
-        for index in self._guessed("player"):
-            if header_word(self.headers[index]) in ("players", "игроки") and self._share(index, is_number) == 1:
+        for index in self.guessed("game"):
+            if "match" not in self.roles and self.share(index, lambda cell: re.fullmatch(r"\d{1,3}", cell)):
+                self.roles[index] = "match" if self.share(index, str.isdigit) == 1 else "game"
+        for index in self.guessed("player"):
+            if header_word(self.headers[index]) in ("players", "игроки") and self.share(index, is_number) == 1:
                 self.roles[index] = IGNORE
         if not any(re.match("score|place|result|winner", role) for role in self.roles):
             # With no other result, the numbers under "White" or "Player 1" are that player's.
-            for index in self._guessed(*(role for role in self.roles if role.startswith("player"))):
-                if self._share(index, is_number) == 1:
+            for index in self.guessed(*(role for role in self.roles if role.startswith("player"))):
+                if self.share(index, is_number) == 1:
                     self.roles[index] = UNKNOWN
-        for index in self._guessed("match"):
+        for index in self.guessed("match"):
             is_counter = header_word(self.headers[index]) in ROW_COUNTERS
             if not self._sample(index) or (is_counter and "player" in self.roles and self._counts_rows(index)):
                 self.roles[index] = IGNORE
 
+    def _correct_first_sides_results(self) -> None:
+        """Beside "Opponent", "Won" and "Lost" are about the player: a yes or no, or counts of sets."""
+        if any(map(is_opponent, self.headers)) and "result" not in self.roles:
+            won, lost = self.guessed("winner"), self.guessed("loser")
+            if len(won) == len(lost) == 1 and self.share(won[0], is_number) == self.share(lost[0], is_number) == 1:
+                self.roles[won[0]], self.roles[lost[0]] = "score1", "score2"
+            elif len(won) == 1 and self.share(won[0], lambda cell: name_key(cell) in YES | NO) == 1:
+                self.roles[won[0]] = "result"
+
     def _counts_rows(self, index: int) -> bool:
         return len({row[index] for row in self._rows}) == len(self._rows)
 
-    def _number_sides(self) -> None:
-        """For "Player, Score, Player, Score", "Player, Opponent" and "Winner, Score, Loser, Score"."""
-        players = self._same_headers("player")
-        if len(players) > 1 or ("player2" in self.roles and "player1" not in self.roles):
-            self._reassign(players, [f"player{number + 1}" for number in range(len(players))])
-        sides = list(dict.fromkeys(role for role in self.roles if re.fullmatch(r"player\d+", role)))
-        duel = list(dict.fromkeys(role for role in self.roles if role in ("winner", "loser")))
-        for kind in "score", "place":
-            repeated = self._same_headers(kind)
-            if len(repeated) == len(sides) > 1:
-                self._reassign(repeated, [side.replace("player", kind) for side in sides])
-            elif f"{kind}2" in self.roles and f"{kind}1" not in self.roles and len(repeated) == 1:
-                self._reassign(repeated, [f"{kind}1"])
-            elif kind == "score" and len(repeated) == len(duel) == 2:
-                self._reassign(repeated, [f"{side}_score" for side in duel])
-
-    def _same_headers(self, role: str) -> list[int]:
-        guessed = self._guessed(role)
-        return [index for index in guessed if self._ranks[index] == min(self._ranks[each] for each in guessed)]
-
-    def _reassign(self, indexes: list[int], roles: list[str]) -> None:
-        for index, role in zip(indexes, roles, strict=True):
-            self.roles[index] = role
+    def _divides(self, index: int, match: int) -> bool:
+        pairs = {(row[match], row[index]) for row in self._rows}
+        return all(map(all, pairs)) and len(pairs) > len(dict(pairs))
 
     def _keep_strongest(self) -> None:
         claims = defaultdict(list)
@@ -194,32 +190,45 @@ class Columns:
         if "player" in self.roles:
             return PLAYER_ROWS
         # Beside a column of unknown text, which may hold the players, "Punkte" is no player.
-        unknown = self._guessed(UNKNOWN)
-        texts = [index for index in unknown if self._share(index, lambda cell: not is_number(cell)) > 0.5]
+        unknown = [index for index in self.guessed(UNKNOWN) if not is_statistic(self.headers[index])]
+        texts = [index for index in unknown if self.share(index, lambda cell: not is_number(cell)) > 0.5]
         if self.sides or any(len(self._sample(index)) > min(len(self._rows), SAMPLE) / 2 for index in texts):
             return ""
-        return PLAYER_COLUMNS if sum(self._share(index, is_number) >= 0.5 for index in unknown) > 1 else ""
+        return PLAYER_COLUMNS if sum(self.share(index, is_number) >= 0.5 for index in unknown) > 1 else ""
 
     def _fit_to_layout(self) -> None:
         if self.layout == PLAYER_COLUMNS:
             own = "own_place" if "own_place" in self.roles else "own_score"
-            for index in self._guessed(UNKNOWN):
-                self.roles[index] = own if self._share(index, is_number) else IGNORE
-        if self.layout == SIDES and "result" not in self.roles and "score1" not in self.roles:
-            for index in self._guessed("score"):
-                self.roles[index] = "result" if self._share(index, parse_score_line) else IGNORE
+            for index in self.guessed(UNKNOWN):
+                # A column of "60*" is a player's too, and is then reported rather than passed over.
+                has_numbers = self.share(index, lambda cell: is_number(cell) or re.fullmatch(r"\d+ ?\W{1,3}", cell))
+                self.roles[index] = own if has_numbers and not is_statistic(self.headers[index]) else IGNORE
+        if self.layout == SIDES:
+            self._fit_sides()
         if self.layout == PLAYER_ROWS:
             self._fit_player_rows()
         for index, role in enumerate(self.roles):
             if role not in USED[self.layout] and not (self.layout == SIDES and SIDE_ROLE.fullmatch(role)):
                 self.roles[index] = IGNORE
 
+    def _fit_sides(self) -> None:
+        if "result" not in self.roles and "score1" not in self.roles:
+            for index in self.guessed("score"):
+                self.roles[index] = "result" if self.share(index, parse_score_line) else IGNORE
+        if (result := self.one("result")) is not None and self.share(result, parse_score_line):
+            # In a list of pairings, each side's "Pts" and "Rank" are its standing before the match.
+            for index in self.guessed("score1", "score2", "place1", "place2"):
+                if self.headers.count(self.headers[index]) > 1:
+                    self.roles[index] = IGNORE
+
     def _fit_player_rows(self) -> None:
-        if "match" not in self.roles:
-            for index in self._guessed(IGNORE):
-                if header_word(self.headers[index]) in SUBDIVISIONS and self._sample(index):
-                    self.roles[index] = "match"
-        for index in self._guessed("result"):
+        match = self.one("match")
+        for index in self.guessed(IGNORE):
+            is_subdivision = header_word(self.headers[index]) in SUBDIVISIONS and self._sample(index)
+            # "Round, Match" may count each round's matches from 1, but "Match, Round" are one match's rounds.
+            if is_subdivision and (match is None or (index < match and self._divides(index, match))):
+                self.roles[index] = "match"
+        for index in self.guessed("result"):
             # A number there could be points or a place.
-            if self._share(index, lambda cell: is_number(cell) and cell not in ("0", "1", "0.5", "0,5", "½")):
+            if self.share(index, lambda cell: is_number(cell) and cell not in ("0", "1", "0.5", "0,5", "½")):
                 self.roles[index] = IGNORE

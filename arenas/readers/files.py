@@ -14,11 +14,12 @@ from arenas.readers import columns
 from arenas.readers.bgg import read_bgg
 from arenas.readers.bgstats import read_bgstats
 from arenas.readers.logs import games_won_low
-from arenas.readers.match_rows import MatchRows, PlayerColumns, Sides, WinnerLoser
+from arenas.readers.match_rows import MatchRows, PlayerColumns, WinnerLoser
 from arenas.readers.pgn import FIRST_TAG, read_pgn
 from arenas.readers.player_rows import PlayerRows
 from arenas.readers.records import MOST_ARCHIVE_BYTES, MOST_BYTES, Options, Reading, UnreadableError, too_large
 from arenas.readers.sheets import Sheet
+from arenas.readers.side_rows import Sides
 from arenas.readers.tables import Table, read_table
 from arenas.readers.workbooks import Workbook
 from communities.names import name_key

@@ -16,7 +16,8 @@ WORDS = {
     "time": "time starttime timeofday kickoff время времяначала",
     "game": "game gamename gametitle boardgame sport discipline игра названиеигры настольнаяигра настолка название",
     "player": "player playername name players participant competitor driver nickname who"
-    " игрок имяигрока имя игроки участник фио ник",
+    " игрок имяигрока имя игроки участник фио ник"
+    " фамилияимя имяфамилия firstnamelastname lastnamefirstname namesurname surnamename firstnamesurname",
     "score": "score finalscore points pts totalscore totalpoints vp victorypoints goals"
     " очки счет баллы победныеочки по голы",
     "place": "place rank placement placing position pos finish finishposition finalposition standing место позиция",
@@ -24,7 +25,7 @@ WORDS = {
     "winner": "winner winners winnername winningteam winningplayer won win iswinner wonby"
     " победитель победители победил выиграл победа",
     "loser": "loser losers losername losingteam losingplayer lost looser проигравший проигравшие проиграл",
-    "result": "result outcome ftr результат исход итог",
+    "result": "result outcome ftr ft результат исход итог",
     "winner_score": "winnerscore winnersscore winningscore winnerpoints winnergoals scorewinner wscore"
     " очкипобедителя счетпобедителя",
     "loser_score": "loserscore losersscore losingscore loserpoints losergoals scoreloser lscore"
@@ -38,6 +39,7 @@ WORDS = {
     " month week weekday round table session race heat duration length minutes total sum average avg count"
     " playercount numplayers numberofplayers noofplayers rounds turns rating elo expansion expansions margin"
     " difference diff заметки примечание примечания комментарий комментарии город турнир сезон год месяц неделя тур"
+    " referee umpire arbiter judge host recordedby судья"
     " раунд стол длительность минуты итого всего сумма среднее числоигроков количествоигроков колвоигроков рейтинг",
 }
 KNOWN = {word: (role, rank) for role, words in WORDS.items() for rank, word in enumerate(words.split())}
@@ -46,9 +48,10 @@ ROW_COUNTERS = {"id", "no", "nr", "номер"}
 # With no match column, these tell apart the matches of one evening.
 SUBDIVISIONS = {"round", "table", "session", "race", "heat", "тур", "раунд", "стол"}
 
-PERSON = "player|p|name|opponent|игрок|участник|имя"
+PERSON = "player|p|name|opponent|соперник|игрок|участник|имя"
 GROUP = "team|side|команда|сторона"
 SCORE = "score|points|pts|goals|счет|очки|баллы|голы"
+SETS = "sets|legs|frames|сеты"
 PLACE = "place|rank|position|место"
 MEMBER = f"{PERSON}|partner|offense|offence|defense|defence|attack|attacker|defender|front|back|forward|goalie"
 SIDE_NAMES = [
@@ -63,6 +66,8 @@ NAMED_SIDE = rf"(?P<side>{'|'.join(name for name in SIDES if len(name) > 2)})"
 SIDE_PATTERNS = [
     ("score", 0, rf"(?:{PERSON}|{GROUP})?{SIDE}(?:{GROUP})?(?:{SCORE})"),
     ("score", 0, rf"(?:{SCORE})(?:{PERSON}|{GROUP}|игрока|команды)?{SIDE}"),
+    ("score", 1, rf"(?:{PERSON}|{GROUP})?{SIDE}(?:{SETS})"),
+    ("score", 1, rf"(?:{SETS})(?:{PERSON}|{GROUP})?{SIDE}"),
     ("place", 0, rf"(?:{PERSON}|{GROUP}){SIDE}(?:{PLACE})"),
     ("place", 0, rf"(?:{PLACE})(?:{PERSON}|{GROUP}|игрока|команды)?{SIDE}"),
     ("player", 0, rf"(?:{PERSON}){SIDE}(?:name|[ab])?"),
@@ -79,6 +84,14 @@ OTHERS = {
     "fthg": "score1",
     "playerscore": "score",
 }
+
+# In a sheet with a column per player, numbers under these words are nobody's score.
+STATISTIC = re.compile(
+    r"[#№]|\b(play ?time|time|length|duration|minutes|mins|count|number|players|total|average|elo|rating|rank|place"
+    r"|время|продолжительность|длительность|минут|кол-во|количество|число|номер|итого|сумма|рейтинг|место)\b",
+    re.IGNORECASE,
+)
+GIVEN_NAMES, SURNAMES = {"name", "firstname", "имя"}, {"surname", "lastname", "фамилия"}
 
 
 def header_word(header: str) -> str:
@@ -103,6 +116,29 @@ def guess_role(header: str) -> tuple[str, int] | None:
         if found := re.fullmatch(pattern, word):
             return f"{role}{SIDES.get(found['side'], found['side'])}", rank
     return None
+
+
+def is_opponent(header: str) -> bool:
+    return header_word(header).startswith(("opponent", "соперник", "противник"))
+
+
+def is_statistic(header: str) -> bool:
+    return bool(STATISTIC.search(header.replace("_", " ")))
+
+
+def owner_of(header: str) -> str:
+    """Whose column it is: "Ada's score" is Ada's."""
+    return re.sub(rf"(?i)(?<=\S)(['’]s)?[ _,]+\(?({SCORE})\)?$", "", header)
+
+
+def name_halves(headers: tuple[str, ...]) -> list[int]:
+    """The columns that hold half a name, the other half being in the next."""
+    words, halves = list(map(header_word, headers)), [-2]
+    for index in range(len(words) - 1):
+        pair = set(words[index : index + 2])
+        if pair & GIVEN_NAMES and pair & SURNAMES and index > halves[-1] + 1:
+            halves.append(index)
+    return halves[1:]
 
 
 def is_role(role: str) -> bool:

@@ -1,4 +1,4 @@
-"""The three layouts with a row per match: sides, winner and loser, and a column per player."""
+"""What the layouts with a row per match share, and the simpler two: winner and loser, and a column per player."""
 
 import re
 from abc import ABC, abstractmethod
@@ -9,14 +9,16 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from arenas.readers.headers import SIDES, header_word
-from arenas.readers.numbers import DRAW, LOST, WON, is_nothing, parse_flag, parse_score_line
+from arenas.readers.headers import SIDES, header_word, owner_of
+from arenas.readers.numbers import DRAW, is_nothing, parse_flag
 from arenas.readers.records import Entry, Memo, UnreadableError, seat_name
 from arenas.readers.sheets import Cell, Sheet
 from arenas.readers.tables import Row
 from communities.names import name_key
 
 NAME_SEPARATOR = re.compile(r"\s*(?:[&+,/;]| and | и )\s*")
+
+HALF_POINTS = {"0.5", "0,5", "½", "½-½", "½:½", "1/2", "1/2-1/2", "0.5-0.5"}
 
 
 class Side(NamedTuple):
@@ -30,6 +32,7 @@ class MatchRows(ABC):
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.columns = sheet, sheet.columns
         self.key = Memo(name_key)
+        self.is_walkover: Cell = lambda row: False
         self.is_draw = sheet.cell(self.columns.one("draw"), lambda text: name_key(text) in DRAW or parse_flag(text))
 
     @abstractmethod
@@ -44,6 +47,7 @@ class MatchRows(ABC):
                 sheet.leave_out(line, _("It has no players."))
                 continue
             when, game, flags = sheet.when(row), sheet.game(row), sheet.flags(row)
+            flags[0] = flags[0] or self.is_walkover(row)
             if not sheet.is_sound(line):
                 continue
             if all(side.score is None and side.place is None for side in sides) and _is_ahead(when):
@@ -89,7 +93,12 @@ class MatchRows(ABC):
             return set(range(2)) if len(sides) == 2 else set()
         word = re.sub(r"^(player|team|side|p|игрок|команда)|(wins?|won|team)$", "", header_word(text))
         number = int(word) if re.fullmatch(r"[0-9]{1,3}", word) else SIDES.get(word)
-        if by_number := {position for position, side in enumerate(sides) if side.number == number}:
+        if word in ("h", "a") and any("home" in header_word(header) for header in self.columns.headers):
+            number = 1 if word == "h" else 2
+        by_number = {position for position, side in enumerate(sides) if side.number == number}
+        # Of four players, "2" may be the second player or the second pair.
+        may_be_pair = len(self.columns.sides) == 4 and number in (1, 2) and word.isdigit()
+        if by_number and (not may_be_pair or header_word(text) in map(header_word, self.columns.headers)):
             return by_number
         parts = [self._sides_named(sides, part) for part in NAME_SEPARATOR.split(text)]
         return set().union(*parts) if all(parts) else set()
@@ -99,58 +108,18 @@ class MatchRows(ABC):
         return {n for n, side in enumerate(sides) if key and any(self.key[name] == key for name in side.names)}
 
 
-class Sides(MatchRows):
-    def __init__(self, sheet: Sheet) -> None:
-        super().__init__(sheet)
-        one = self.columns.one
-        self.cells = [
-            (n, self.members(f"player{n}"), sheet.score(one(f"score{n}")), sheet.place(one(f"place{n}")))
-            for n in self.columns.sides
-        ]
-        self.winners, self.result = self.columns.all("winner"), one("result")
-        self.has_draws = "draw" in self.columns.roles
-
-    def sides(self, row: Row) -> list[Side]:
-        sides = [Side(names(row), score(row), place(row), number) for number, names, score, place in self.cells]
-        present = [side for side in sides if side.names]
-        if len(present) < len(sides):
-            for side in sides:
-                if not side.names and (side.score or side.place or (len(sides) == 2 and present)):
-                    self.sheet.fault(_("The player is missing."), self.columns.one(f"player{side.number}"), row)
-        if self.result is not None and len(present) == 2:
-            present = self._with_result(present, row, self.result)
-        if self.has_draws and self.is_draw(row) and len(present) == 2:
-            return [side._replace(place=1) for side in present]
-        return self.with_named_winners(present, row, self.winners) if self.winners and present else present
-
-    def _with_result(self, sides: list[Side], row: Row, index: int) -> list[Side]:
-        """One cell for both: "3:1", "1-0", the first side's "win", or the winner."""
-        text = self.key[row[index]]
-        if is_nothing(text) or text == "*":
-            return sides
-        if scores := parse_score_line(row[index]):
-            if all(side.score is None for side in sides):
-                return [side._replace(score=score) for side, score in zip(sides, scores, strict=True)]
-            return [side._replace(place=1 + (score < max(scores))) for side, score in zip(sides, scores, strict=True)]
-        # Football results are H, D or A; a chess player's are 1, ½ or 0.
-        first_won = {**dict.fromkeys([*WON, "h"], True), **dict.fromkeys([*LOST, "a"], False)}.get(text)
-        if first_won is None or self._sides_named(sides, text) or (text == "a" and not self._is_home_and_away()):
-            return self.with_named_winners(sides, row, [index])
-        return [sides[0]._replace(place=2 - first_won), sides[1]._replace(place=1 + first_won)]
-
-    def _is_home_and_away(self) -> bool:
-        return "home" in header_word(self.columns.headers[self.columns.all(f"player{self.columns.sides[0]}")[0]])
-
-
 class WinnerLoser(MatchRows):
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
         self.cells = [
             (role, self.members(role), sheet.score(self.columns.one(f"{role}_score"))) for role in ("winner", "loser")
         ]
+        self.is_level = sheet.cell(
+            self.columns.one("result"), lambda text: name_key(text) in DRAW or text in HALF_POINTS
+        )
 
     def sides(self, row: Row) -> list[Side]:
-        places = (1, 1) if self.is_draw(row) else (1, 2)
+        places = (1, 1) if self.is_draw(row) or self.is_level(row) else (1, 2)
         sides = [
             Side(names(row), score(row), place) for (_r, names, score), place in zip(self.cells, places, strict=True)
         ]
@@ -167,7 +136,12 @@ class PlayerColumns(MatchRows):
         super().__init__(sheet)
         self.winners = self.columns.all("winner")
         self.cells = [
-            (index, [seat_name(self.columns.title(index))], role == "own_place", getattr(sheet, role[4:])(index))
+            (
+                index,
+                [seat_name(owner_of(self.columns.title(index)))],
+                role == "own_place",
+                getattr(sheet, role[4:])(index),
+            )
             for index, role in enumerate(self.columns.roles)
             if role in ("own_score", "own_place")
         ]

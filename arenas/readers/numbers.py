@@ -81,6 +81,7 @@ def parse_flag(text: str) -> bool:
 
 def parse_score_line(text: str) -> tuple[float, float] | None:
     """Both sides' scores from "3:1" or "½-½"."""
+    text = re.sub(r" ?\(\d+[-:]\d+([,; ]+\d+[-:]\d+)+\)$", "", text)  # the points of each set
     halves = re.sub(r"(?<!\d)1/2(?!\d)", "½", text).replace("½", ".5")
     found = re.fullmatch(r"(\d{0,15}[.,]?\d) ?[-:] ?(\d{0,15}[.,]?\d)", _tidy(halves).replace("—", "-"), re.ASCII)
     return found and (float(found[1].replace(",", ".")), float(found[2].replace(",", ".")))

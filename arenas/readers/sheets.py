@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 
 from arenas.readers.columns import Columns
 from arenas.readers.dates import date_order, default_date, parse_date, parse_time
-from arenas.readers.headers import header_word
+from arenas.readers.headers import header_word, name_halves
 from arenas.readers.numbers import decimal_mark, is_nothing, parse_flag, parse_place, parse_score
+from arenas.readers.pitfalls import find_pitfall
 from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record, UnreadableError, seat_name
 from arenas.readers.tables import Row, Table, header_index, is_data
 from communities.names import name_key
@@ -31,6 +32,7 @@ class Sheet:
         self.faults: dict[tuple[str, str], Problem] = {}  # by column and value
         self._usual_decimal = table.usual_decimal
         self._take_rows(table)
+        self._join_names()
         self.columns = Columns(self.headers, self.rows, options)
         reading.columns, reading.layout = self.columns.described(), self.columns.layout
         self.columns.check()
@@ -41,6 +43,8 @@ class Sheet:
         """Settle what holds for whole columns."""
         columns, options = self.columns, self.options
         self._drop_totals()
+        if pitfall := find_pitfall(columns, self.rows):
+            self.ask_about(*pitfall)
         if not self.rows:
             raise UnreadableError(_("There are no matches below the header."))
         self._game = options.game or (self.reading.tab if options.game_from_tab else "")
@@ -56,6 +60,12 @@ class Sheet:
         self.has_flags = any(role in columns.roles for role in ("forfeit", "friendly", "low_wins"))
         scores = [index for index, role in enumerate(columns.roles) if "score" in role]
         self._decimal = options.decimal or decimal_mark({row[n] for n in scores for row in self.rows})
+
+    def ask_about(self, reason: str, index: int) -> None:
+        """Refuse, and leave a column's role open, so that the preview takes any role given to it as a choice."""
+        shown = self.reading.columns
+        shown[:] = [each._replace(role="") if each.number == index + 1 else each for each in shown]
+        self.columns.refuse(reason)
 
     def numbered(self) -> Iterator[tuple[int, Row]]:
         return zip(self.lines, self.rows, strict=True)
@@ -159,6 +169,14 @@ class Sheet:
             if not (is_suspect[row[first]] and _is_clutter(row, keys)):
                 self.rows.append(row)
                 self.lines.append(line)
+
+    def _join_names(self) -> None:
+        """By the first name alone, two people would be one."""
+        for index in name_halves(self.headers):
+            self.headers, *self.rows = (
+                (*row[:index], " ".join(row[index : index + 2]).strip(), "", *row[index + 2 :])
+                for row in (self.headers, *self.rows)
+            )
 
     def _drop_totals(self) -> None:
         date = self.text(self.columns.one("date"))

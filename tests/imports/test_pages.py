@@ -45,6 +45,13 @@ def test_columns_are_mapped_in_the_preview_and_a_worker_imports(admin, community
     assert not ImportFile.objects.exists()
 
 
+def test_a_column_in_doubt_can_be_declared_unused(admin, community):
+    page = upload(admin, b"Date,Game,Winner,Loser,Schiri\n2025-01-01,Go,A,B,C\n2025-01-02,Go,B,C,A")
+    page = submit(admin, page)
+    assert "names players" in page.text
+    assert submit(admin, page, Schiri="ignore").context["counts"]["added"] == 2
+
+
 def test_direction_duplicates_and_tabs_are_chosen_in_the_preview(admin, club):
     club.player("Robert")
     rows = [["Date", "Game", "Rob", "Ada"], ["2025-01-01", "Golf", 70, 80]]
