@@ -1,9 +1,12 @@
 """A community's matches, ledgers and boards as rows, the first of which is the header."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
+from contextlib import closing
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
+
+from django.db import connection
 
 from arenas.models import Arena
 from communities.database import fetch, snapshot
@@ -14,7 +17,7 @@ from ratings.definitions import definition_of, published
 from ratings.engine.instants import to_moment
 from ratings.history import without_cycle_collection
 
-Rows = Iterator[tuple[Any, ...]]
+Rows = Generator[tuple[Any, ...], None, None]
 
 MATCH_HEADER = (
     "match", "date", "game", "player", "score", "place", "team", "forfeit", "friendly", "anonymous", "low_wins",
@@ -32,26 +35,24 @@ def match_rows(actor: Actor, arena: Arena | None = None) -> Rows:
     rated = ""
     if arena and arena.kind != Arena.Kind.MAIN:
         rated = f"AND m.id IN (SELECT match_id FROM ratings_ledgerentry WHERE arena_id = {arena.pk:d})"
-    with snapshot(), without_cycle_collection():
-        labels, players = _labels(community.pk), dict(community.players.values_list("id", "name"))
-        games = {game[0]: game[1:] for game in community.games.values_list("id", "name", "low_wins")}
-        source = f"WHERE m.community_id = {community.pk:d} {rated} ORDER BY m.played_at, m.id"
-        matches = fetch(f"SELECT m.id, m.played_at, m.game_id, m.forfeit, m.friendly FROM arenas_match m {source}")
-        seats = fetch(
-            f"""SELECT r.match_id, r.player_id, r.score, r.place, r.team
-            FROM arenas_match m JOIN arenas_result r ON r.match_id = m.id {source}, r.id"""
-        )
+    source = f"WHERE m.community_id = {community.pk:d} {rated} ORDER BY m.played_at, m.id"
 
     def rows() -> Rows:
         yield MATCH_HEADER
-        by_id = {match[0]: match for match in matches}
-        for match_id, results in groupby(seats, lambda seat: seat[0]):
-            _, played_at, game_id, forfeit, friendly = by_id[match_id]
-            game, low_wins = games[game_id]
-            start = labels[match_id], _timestamp(played_at), game
-            for _, player_id, score, place, team in results:
-                flags = FLAG[forfeit], FLAG[friendly], FLAG[player_id is None], FLAG[low_wins]
-                yield *start, players.get(player_id), _plain(score), place, team, *flags
+        with snapshot():
+            labels, players = _labels(community.pk), dict(community.players.values_list("id", "name"))
+            games = {game[0]: game[1:] for game in community.games.values_list("id", "name", "low_wins")}
+            seats = _streamed(
+                f"""SELECT m.id, m.played_at, m.game_id, m.forfeit, m.friendly, r.player_id, r.score, r.place, r.team
+                FROM arenas_match m JOIN arenas_result r ON r.match_id = m.id {source}, r.id"""
+            )
+            with closing(seats):
+                for (match_id, played_at, game_id, forfeit, friendly), results in groupby(seats, lambda row: row[:5]):
+                    game, low_wins = games[game_id]
+                    start = labels[match_id], _timestamp(played_at), game
+                    for player_id, score, place, team in (row[5:] for row in results):
+                        flags = FLAG[forfeit], FLAG[friendly], FLAG[player_id is None], FLAG[low_wins]
+                        yield *start, players.get(player_id), _plain(score), place, team, *flags
 
     return rows()
 
@@ -88,6 +89,14 @@ def board_rows(board: Board) -> Rows:
     for row in board.rows:
         values = row.as_json() | {"player": row.name}
         yield tuple(values[column] for column in BOARD_HEADER)
+
+
+def _streamed(sql: str) -> Rows:
+    """A few rows at a time: anyone may ask a public community for its whole history."""
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(sql)
+        while rows := cursor.fetchmany(5000):
+            yield from rows
 
 
 def _labels(community_id: int) -> dict[int | None, str]:

@@ -1,14 +1,17 @@
 from typing import Any
 
 from django.http import FileResponse
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from arenas.slugs import MAIN_SLUG
+from communities.api.errors import Refusal
 from communities.api.views import CommunityView
 from ratings.downloads import NEEDS, SHEET_TYPES, download
+from ratings.export_turns import RETRY_SECONDS, BusyError
 
 
 class ExportQuery(serializers.Serializer):
@@ -25,7 +28,11 @@ def sheet_operation(what: str) -> Any:
 class Export(CommunityView):
     def file(self, what: str) -> FileResponse:
         query = self.query(ExportQuery)
-        return download(self.actor, what, self.community.arenas.get(slug=query["arena"]), query["format"])
+        try:
+            return download(self.actor, what, self.community.arenas.get(slug=query["arena"]), query["format"])
+        except BusyError:
+            message = _("Wait a minute, then try again.")
+            raise Refusal(429, "throttled", message, {"Retry-After": str(RETRY_SECONDS)}) from None
 
 
 class Matches(Export):

@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
@@ -9,6 +9,7 @@ from arenas.slugs import MAIN_SLUG
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings import downloads
+from ratings.export_turns import RETRY_SECONDS, BusyError
 
 
 @require_safe
@@ -26,6 +27,10 @@ def download(request: HttpRequest, actor: Actor, what: str) -> HttpResponseBase:
     arena = actor.community.arenas.get(slug=slugify(request.GET.get("arena", MAIN_SLUG)))
     try:
         return downloads.download(actor, what, arena, request.GET.get("format", "csv"), for_excel=True)
+    except BusyError:
+        response = render(request, "429.html", status=429)
+        response["Retry-After"] = RETRY_SECONDS
+        return response
     except ValidationError as error:
         messages.error(request, error.messages[0])
         return redirect("export", actor.community.slug)
