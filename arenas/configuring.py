@@ -125,12 +125,14 @@ def _save_details(arena: Arena, details: dict[str, Any]) -> None:
     details = {name: value for name, value in details.items() if name in DETAILS[arena.kind]}
     game_ids = details.pop("games", None)
     restarts_series = any(
-        details.get(name, getattr(arena, name)) != getattr(arena, name)
-        for name in ("name", "starts_at", "ends_at", "repeat")
+        details.get(name, getattr(arena, name)) != getattr(arena, name) for name in ("starts_at", "ends_at", "repeat")
     )
+    former_name = arena.name
     for name, value in details.items():
         setattr(arena, name, value)
     arena.name = clean_name(arena.name)
+    if arena.name != former_name:
+        arena.series_name = ""  # Later seasons are named after this one.
     if arena.repeat and arena.starts_at and restarts_series:
         begin_series(arena)
     _check_details(arena, game_ids or ())

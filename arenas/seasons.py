@@ -28,7 +28,7 @@ def begin_series(season: Arena) -> None:
     oldest = timezone.now() - relativedelta(months=MONTHS[season.repeat] * MOST_SEASONS_TO_CATCH_UP)
     if not oldest <= season.starts_at < LATEST - timedelta(days=800):
         raise ValidationError({"starts_at": _("This date is out of range.")})
-    season.series_name, season.series_starts_at = season.name, season.starts_at
+    season.series_starts_at = season.starts_at
     if season.ends_at is None:
         season.ends_at = _boundary_after(season, season.starts_at) - MOMENT
     elif season.ends_at < LATEST - timedelta(days=800):

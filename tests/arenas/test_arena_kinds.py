@@ -119,6 +119,19 @@ def test_repeating_seasons_follow_each_other_on_the_local_clock(club, first, las
     assert spans(club) == expected
 
 
+@pytest.mark.parametrize(
+    ("edit", "name"), [({"repeat": "quarterly"}, "League 2025-03"), ({"name": "Ladder"}, "Ladder 2025-03")]
+)
+def test_a_series_takes_another_name_only_when_its_latest_season_is_renamed(club, edit, name):
+    with time_machine.travel(datetime(2025, 2, 10, tzinfo=NEW_YORK)) as clock:
+        season(club, date(2025, 1, 1), repeat="monthly")
+        open_next_seasons()
+        update_arena(club.actor, club.arena("league-2025-02"), **edit)
+        clock.shift(30 * DAY)
+        open_next_seasons()
+    assert club.community.arenas.latest("id").name == name
+
+
 def test_the_next_season_keeps_the_rules_and_rates_what_was_played_before_it_opened(club):
     with time_machine.travel(datetime(2025, 2, 10, tzinfo=NEW_YORK)):
         season(club, date(2025, 1, 1), rules=RuleChange("streak_elo", {"base": 30}), repeat="monthly")
