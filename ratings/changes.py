@@ -16,6 +16,7 @@ from ratings.engine.events import Contest
 from ratings.engine.fold import Fold
 from ratings.engine.instants import to_instant
 from ratings.engine.ranking import visible_figures
+from ratings.systems.leagues import league_at
 from ratings.systems.outcomes import Outcome, judge
 from ratings.systems.parameters import Phrase
 from ratings.systems.rules import Rules
@@ -82,6 +83,9 @@ def forecast(game: Game, drafts: Collection[MatchDraft]) -> list[list[Change]]:
         candidates = published(f"a.community_id = {game.community_id:d} AND COALESCE(a.game_id, {game.pk}) = {game.pk}")
         arenas = {arena_id: each.definition for arena_id, each in sorted(candidates.items()) if each.definition}
         starts = rewind(arenas, at + 1, players)
+    for career in (career for start in starts.values() for career in start.careers.values()):
+        # Wound back to just after the match, a top-league place that ends with it would have lapsed.
+        career.league = league_at(career.league, career.top_until, at)
     results = []
     for draft in drafts:
         changes: list[Change] = []

@@ -61,3 +61,12 @@ def test_anyone_may_try_a_result_in_a_public_community_but_not_probe_outside_ids
     Community.objects.update(is_public=True)
     assert answer(stranger.post("matches/dry-run/", duel()))["rated"] is True
     assert stranger.post("matches/dry-run/", duel(results=[{"external_id": "a"}])).status_code == 403
+
+
+def test_a_dry_run_at_the_last_moment_of_a_top_place_promotes_nobody(api, duel):
+    answer(api.patch("arenas/main/", {"parameters": {"start_rating": 1000, "long_matches": 1, "short_matches": 0}}))
+    answer(api.post("matches/", duel(played_at="2025-01-01")), 201)
+    body = duel(played_at="2025-06-30")  # 180 days later
+    tried = answer(api.post("matches/dry-run/", body))["results"]
+    assert tried == answer(api.post("matches/", body), 201)["results"]
+    assert (tried[0]["changes"][0]["league"], tried[0]["changes"][0]["promoted"]) == ("top", False)
