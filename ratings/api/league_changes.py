@@ -29,7 +29,8 @@ class LeagueChanges(CommunityView):
         rows = league_changes(self.community.arenas.get(slug=arena)).select_related("player")
         if player := self.query(OfPlayerQuery).get("player"):
             rows = rows.filter(player=player)
-        return Response(paged(request, rows, ["-at", "-id"], lambda page: list(map(_describe, page))))
+        # By player first, since a replay between two pages renews the ids.
+        return Response(paged(request, rows, ["-at", "player_id", "-id"], lambda page: list(map(_describe, page))))
 
 
 def _describe(change: LeagueChange) -> dict[str, Any]:

@@ -21,6 +21,8 @@ CURVE_POINTS = 400
 WEEK = 7 * DAY
 # Entries that only record new league rules move no rating.
 MOVES = "(e.match_id IS NOT NULL OR e.adjustment_id IS NOT NULL)"
+# The order within one moment, adjustments first. An entry's own id will not do for a cursor: a replay renews it.
+TURN = f"COALESCE(e.match_id + {FOREVER // 2}, e.adjustment_id)"
 
 
 class Baselines(NamedTuple):
@@ -35,13 +37,13 @@ def history(player: Player, arena: Arena, cursor: str | None = None, limit: int 
     after = ""
     if cursor:
         last = Position.parse(cursor)
-        after = f"AND e.at >= {last.at:d} AND (e.at > {last.at:d} OR e.id > {last.id:d})"
+        after = f"AND e.at >= {last.at:d} AND (e.at > {last.at:d} OR {TURN} > {last.id:d})"
     with snapshot():
         definition, _ = published(f"a.id = {arena.pk:d}").get(arena.pk, (None, False))
         if definition is None:
             return Page([], None)
         rows = fetch(
-            f"""SELECT e.id, {ENTRY_COLUMNS} FROM ratings_ledgerentry e
+            f"""SELECT {TURN}, {ENTRY_COLUMNS} FROM ratings_ledgerentry e
             WHERE e.arena_id = {arena.pk:d} AND e.player_id = {player.pk:d} AND {MOVES} {after}
             ORDER BY e.at, e.id LIMIT {limit + 1:d}"""
         )

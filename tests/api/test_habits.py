@@ -1,9 +1,10 @@
-"""What clients do without thinking: send back what they read, send null for nothing, leave a plus unencoded."""
+"""What clients do without thinking: send back what they read, send null, leave a plus unencoded, page slowly."""
 
 from datetime import UTC, datetime
 
 import pytest
 
+from ratings.settling import rebuild
 from tests.api.client import answer, refused_fields
 
 
@@ -68,3 +69,18 @@ def test_null_asks_for_the_default_but_erases_nothing(scorer, duel):
 def test_a_board_is_read_at_a_moment_as_it_was_typed(reader, club, at, rows):
     club.play("A", "B", at=datetime(2025, 1, 1, 12, tzinfo=UTC))
     assert len(reader.rows(f"arenas/main/leaderboard/?at={at}&limit=1")) == rows
+
+
+@pytest.mark.parametrize("path", ["players/{player}/history/?limit=1", "arenas/main/league-changes/?limit=1"])
+def test_a_replay_between_two_pages_neither_skips_nor_repeats(api, club, path):
+    player, moment = club.player("A").pk, datetime(2025, 1, 1, tzinfo=UTC)
+    answer(api.patch("arenas/main/", {"parameters": {"goal_gap": 999}}))
+    for other in "BC":
+        club.play("A", other, at=moment)
+    answer(
+        api.post("arenas/main/adjustments/", {"player": player, "amount": 5, "reason": "Old", "at": "2025-01-01"}), 201
+    )
+    whole, first = api.rows(path.format(player=player)), answer(api.get(path.format(player=player)))
+    rebuild(club.community.pk)
+    assert len(whole) > 2
+    assert first["results"] + api.rows(first["next"]) == whole
