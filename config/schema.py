@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from communities.database import execute
+from communities.database import execute, fetch
 
 Migrations = set[tuple[str, str]]  # app and name
 
@@ -43,9 +43,19 @@ def require_current_schema() -> None:
     with site_lock():
         applied = applied_migrations()
         if not applied:
+            require_unicode()
             call_command(migrate.Command(), verbosity=0)
         elif missing_migrations(applied):
             raise CommandError("This database was made by an older Leaguehall. Upgrade it with `leaguehall migrate`.")
+
+
+def require_unicode() -> None:
+    """In any other encoding the site would start, and then fail at the first name in another script."""
+    if connection.vendor == "postgresql" and (encoding := fetch("SHOW server_encoding")[0][0]) != "UTF8":
+        raise CommandError(
+            f"DATABASE_URL must name a database in UTF-8, and this one is in {encoding}. "
+            "Make one with `createdb --encoding=UTF8 --template=template0`."
+        )
 
 
 def _is_new_file() -> bool:

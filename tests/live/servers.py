@@ -67,10 +67,10 @@ class PostgreSQL:
         """As in a crash: what was committed comes back from the log."""
         self._run("pg_ctl", "stop", "--mode=immediate")
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         name = f"site_{secrets.token_hex(4)}"
         with psycopg.connect(f"postgres://leaguehall@127.0.0.1:{self.port}/postgres", autocommit=True) as server:
-            server.execute(f"CREATE DATABASE {name}")
+            server.execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
         return f"postgres://leaguehall:not-for-logs@127.0.0.1:{self.port}/{name}"
 
     def log(self):

@@ -48,6 +48,12 @@ def test_a_wrong_setting_stops_start_up_with_one_line(new_site):
     assert new_site(REDIS_URL="localhost").refusal("up") == "REDIS_URL must be like redis://host:6379/0.\n"
 
 
+def test_a_database_that_cannot_hold_every_name_is_refused(new_site, postgresql):
+    site = new_site(DATABASE_URL=postgresql.new_database("SQL_ASCII"))
+    for command in (["verify"], ["up", "--port", site.port]):
+        assert "DATABASE_URL must name a database in UTF-8" in site.refusal(*command)
+
+
 def test_behind_https_the_site_is_safe_by_default(new_site):
     site = new_site(LEAGUEHALL_URL="https://club.test")
     site.run("check", "--deploy", "--fail-level", "WARNING")

@@ -4,13 +4,14 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from config.backups.rotation import keep_backup
-from config.schema import applied_migrations, missing_migrations, site_lock
+from config.schema import applied_migrations, missing_migrations, require_unicode, site_lock
 
 
 class Command(migrate.Command):
     help = "Upgrade the database, after a backup if it is SQLite. It refuses one from a newer Leaguehall."
 
     def handle(self, *args: Any, **options: Any) -> None:
+        require_unicode()
         with site_lock():
             applied = applied_migrations()
             only_looking = options["plan"] or options["check_unapplied"]
