@@ -85,7 +85,7 @@ def _entries_about(player: Player) -> QuerySet[AuditEntry]:
 
 def _accounts_of(player: Player) -> set[int]:
     """The present one, and any that left the community as this player. An unlinked one may have claimed in error."""
-    held: set[int] = set()
+    held: set[int | None] = set()
     claims = _entries_about(player).filter(verb__in=CLAIMS).order_by("id")
     for before, after in claims.values_list("before", "after"):
         held = (held - {(before or {}).get("user_id")}) | {(after or {}).get("user_id")}
