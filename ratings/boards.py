@@ -84,10 +84,10 @@ def read_board(
         )[arena.pk].careers
 
     rows = [row_for(placing, careers[placing.player_id], rules, moment) for placing in page]
-    valid_until = FOREVER
+    valid_until = FOREVER if arena.is_finished else definition.scope.ends
     if not at and moment < definition.scope.ends:
         valid_until = min(
-            [definition.scope.ends, *(row.valid_until for row in rows)]
+            [valid_until, *(row.valid_until for row in rows)]
             + [contender[-1] for contender in contenders if contender[-1] >= moment]
             + [starts - 1 for starts, _ in definition.versions if starts > moment]
         )
