@@ -14,6 +14,7 @@ from communities.api.schema import operation
 from communities.api.views import CommunityView
 from communities.permissions import Action
 from ratings.seeding import seed_and_pair
+from ratings.tournaments import read_progress
 
 
 class ChairSerializer(serializers.Serializer):
@@ -66,7 +67,7 @@ class Rounds(CommunityView):
 
     @operation("list_rounds", page_of(RoundSerializer), query=PageQuery)
     def get(self, request: Request, tournament: str) -> Response:
-        progress = Progress(tournament_at(self.community, tournament))
+        progress = read_progress(self.community, tournament)
         return Response(sliced(request, progress.rounds, lambda page: [_describe(progress, each) for each in page]))
 
     @operation("pair_round", RoundSerializer, body=PairingSerializer, once=True)
@@ -87,7 +88,7 @@ class OneRound(CommunityView):
 
     @operation("get_round", RoundSerializer)
     def get(self, request: Request, tournament: str, number: int) -> Response:
-        progress = Progress(tournament_at(self.community, tournament))
+        progress = read_progress(self.community, tournament)
         return Response(_describe(progress, progress.round(number)))
 
     @operation("take_back_round")

@@ -12,6 +12,7 @@ from communities.api.paging import PageQuery, page_of, sliced
 from communities.api.schema import operation
 from communities.api.views import CommunityView
 from ratings.medals import MedalRow, medal_table
+from ratings.tournaments import read_progress
 
 
 class TieBreakSerializer(serializers.Serializer):
@@ -47,7 +48,7 @@ class Standings(CommunityView):
     @operation("list_tournament_standings", page_of(TournamentStandingSerializer), query=PageQuery)
     def get(self, request: Request, tournament: str) -> Response:
         """From the results of its rounds. Empty until one is paired."""
-        progress = Progress(tournament_at(self.community, tournament))
+        progress = read_progress(self.community, tournament)
         return Response(sliced(request, progress.standings, lambda page: [_standing(progress, each) for each in page]))
 
 
