@@ -112,7 +112,9 @@ class Planner:
                 self._meet_again(record, new, earlier)
             elif draft := self.drafter.draft(record):
                 fresh.append(Planned(draft, new, record.lines[0]))
-        for each in self._without_lookalikes(fresh, claimed):
+        fresh = self._without_lookalikes(fresh, claimed)
+        self._note_edited(fresh, claimed)
+        for each in fresh:
             self.plan.additions.append(each)
             self._remark_on(each)
         self._check_limits()
@@ -159,6 +161,22 @@ class Planner:
             (self.reading, Problem(message, fresh[index].line, option="keep_lookalikes")) for index in sorted(found)
         ]
         return [each for index, each in enumerate(fresh) if self.options.keep_lookalikes or index not in found]
+
+    def _note_edited(self, fresh: list[Planned], claimed: set) -> None:
+        """A row corrected in the sheet would else be counted twice without a word."""
+        numbered = {
+            (draft.reference, draft.played_at, draft.game_id): line
+            for draft, _print, line in fresh
+            if draft.reference and draft.game_id > 0
+        }
+        if not numbered:
+            return
+        moments = [moment for _reference, moment, _game in numbered]
+        stored = self.community.matches.filter(played_at__range=(min(moments), max(moments)))
+        message = _("A match with this number, time and game is here already. If this corrects it, delete one of them.")
+        for row in stored.values_list("id", "reference", "played_at", "game_id").iterator(20_000):
+            if row[0] not in claimed and (line := numbered.pop(row[1:], 0)):
+                self.reading.note(message, line, row[1])
 
     def _remark_on(self, planned: Planned) -> None:
         draft = planned.draft

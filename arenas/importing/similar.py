@@ -47,4 +47,5 @@ def _shortens(one: str, other: str) -> bool:
     """As "Rob" and "Rob K." do "Robert Kim"."""
     short, long = sorted((one, other), key=len)
     words = zip(short.split(), long.split(), strict=False)
-    return len(short) >= 3 and all(whole.startswith(start) for start, whole in words)
+    has_no_more_words = short.count(" ") <= long.count(" ")
+    return len(short) >= 3 and has_no_more_words and all(whole.startswith(start) for start, whole in words)

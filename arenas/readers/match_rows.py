@@ -150,7 +150,9 @@ class PlayerColumns(MatchRows):
         super().read()
         options, records = self.sheet.options, self.sheet.reading.records
         is_said = options.low_wins is not None or options.directions or "own_score" in options.roles.values()
-        if len(records) > 1 and not is_said and all(_looks_like_places(record.entries) for record in records):
+        # Not all: now and then a guest, who has no column, takes a place.
+        alike = sum(_looks_like_places(record.entries) for record in records)
+        if len(records) > 1 and not is_said and alike >= 0.75 * len(records):
             raise UnreadableError(_("The numbers read both as places and as points."), option="low_wins")
 
     def sides(self, row: Row) -> list[Side]:

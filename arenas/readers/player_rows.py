@@ -75,7 +75,16 @@ class PlayerRows:
             cells = [row[column] for row in self.rows]
             if "" in cells and self._is_written_once(cells):
                 return [part for run in _runs(everything, cells.__getitem__) for part in self._rematches(run)]
-        return sorted(part for group in self._same_occasions(everything) for part in self._rematches(group))
+        groups = self._same_occasions(everything)
+        return sorted(part for group in self._blocks(groups) or groups for part in self._rematches(group))
+
+    def _blocks(self, occasions: list[Group]) -> list[Group]:
+        """The runs between empty rows, if these part every occasion from the next, and so part matches too."""
+        lines = self.sheet.lines
+        blocks = _runs(range(len(lines)), lambda index: lines[index] - lines[index - 1] > 1)
+        occasion = {index: group[0] for group in occasions for index in group}
+        are_matches = all(len({occasion[index] for index in block}) == 1 for block in blocks)
+        return blocks if are_matches and len(occasions) > 1 and all(len(block) > 1 for block in blocks) else []
 
     def _same_occasions(self, group: Group) -> list[Group]:
         parts, occasion = defaultdict(list), None

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from arenas.readers.columns import Columns
 from arenas.readers.dates import date_order, default_date, parse_date, parse_time
-from arenas.readers.headers import header_word, name_halves
+from arenas.readers.headers import IGNORE, guess_role, header_word, name_halves
 from arenas.readers.numbers import decimal_mark, is_nothing, parse_flag, parse_place, parse_score
 from arenas.readers.pitfalls import find_pitfall
 from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record, UnreadableError, seat_name
@@ -166,6 +166,9 @@ class Sheet:
         for line, row in zip(table.lines[start + 1 :], table.rows[start + 1 :], strict=True):
             if len(row) < width:
                 row += ("",) * (width - len(row))
+            if is_suspect[row[first]] and (changed := _changed_header(row, keys)):
+                message = _("The header is repeated here with other columns. Make each part a file or tab of its own.")
+                raise UnreadableError(message, line, value=changed)
             if not (is_suspect[row[first]] and _is_clutter(row, keys)):
                 self.rows.append(row)
                 self.lines.append(line)
@@ -212,6 +215,19 @@ def _name(text: str) -> str | None:
         raise UnreadableError(_("This is a spreadsheet's error, not a name."))
     # "Na" and "None" can be names.
     return None if is_nothing(text) and not text.isalpha() else seat_name(text)
+
+
+def _changed_header(row: Row, header_keys: list[str]) -> str:
+    """What a second header has anew, such as another player in a column, who would else be taken for the first."""
+    filled = [(cell, key) for cell, key in zip(row, header_keys, strict=True) if not RULER.fullmatch(cell)]
+    others = [(cell, key) for cell, key in filled if header_word(cell) != header_word(key)]
+    if len(filled) - len(others) < 2 or any(cell[0].isdigit() for cell, _key in others):
+        return ""
+    for cell, key in others:
+        role = guess_role(key)
+        if not role or (role[0] != IGNORE and role != guess_role(cell)):
+            return cell
+    return ""
 
 
 def _is_clutter(row: Row, header_keys: list[str]) -> bool:

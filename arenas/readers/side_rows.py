@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from arenas.readers.headers import header_word, is_opponent
 from arenas.readers.match_rows import HALF_POINTS, MatchRows, Side
 from arenas.readers.numbers import LOST, NO, WON, YES, is_nothing, parse_score_line
-from arenas.readers.records import Memo
+from arenas.readers.records import Memo, Record
 from arenas.readers.sheets import Sheet
 from arenas.readers.tables import Row
 
@@ -72,7 +72,9 @@ class Sides(MatchRows):
 
     def _drop_mirror_images(self) -> None:
         """A ladder may log every match twice, once from each player's side."""
-        records, firsts, seconds = self.sheet.reading.records, [], []
+        records = self.sheet.reading.records
+        firsts: list[Record] = []
+        seconds: list[Record] = []
         awaited: Counter[tuple] = Counter()
         for record in records:
             seats = [(self.key[each.name], each.score, each.place) for each in record.entries]

@@ -36,6 +36,11 @@ REFEREED = "Winner,Loser,Schiri | A,B,C | B,C,A"
         ("Ada,Bo,Playtime,Ada Elo,№ п/п,Время партии | 50,40,45,1500,1,45", ["Ada 50 > Bo 40"]),
         ("Ada's score,Bo score | 50,40", ["Ada 50 > Bo 40"]),
         ("Round,Match,Player,Score | 1,1,A,5 | 1,1,B,3 | 2,1,C,5 | 2,1,D,1", ["A 5 > B 3", "C 5 > D 1"]),
+        (
+            "Game,Player,Score | X,A,1 | X,B,2 | , | X,C,1 | X,D,5 | , | Y,C,1 | Y,D,5",
+            ["B 2 > A 1", *["D 5 > C 1"] * 2],
+        ),
+        ("Game,Player,Score | X,A,1 | X,B,2 | , | X,C,3 | Y,C,1 | Y,D,5", ["C 3 > B 2 > A 1", "D 5 > C 1"]),
         ("Фамилия,Имя,Очки | Котов,Иван,3 | Орлов,Иван,4", ["Орлов Иван 4 > Котов Иван 3"]),
     ],
 )
@@ -56,6 +61,9 @@ def test_it_is_read_as_meant(community, text, right):
         (REFEREED, "“Schiri” names players"),
         ("Black,White,Result | A,B,1-0", "reads both ways"),
         ("Player 1,Player 2,Player 3,Player 4,Winner | A,B,C,D,Team 2", "who won"),
+        ("Game,Ada,Bo,Cy | Go,5,2,1 | Game,Ada,Bo,Di | Go,5,7,9", "repeated here with other columns"),
+        ("Date,Game,Winner,Loser | ,Go,A,B | Date,Game,Loser,Winner | ,Go,A,B", "repeated here with other columns"),
+        ("Ada,Bo,Cy | 1,2,3 | 2,1,3 | 1,,3 | 3,2,1", "both as places and as points"),
         ("Ada,Bo,Cy | 50,40,60* | 50,40,", "finite number"),
     ],
 )
@@ -68,6 +76,13 @@ def test_a_chosen_role_settles_a_doubt(community):
     bring(community, sheet(REFEREED), roles={"Schiri": "ignore"}, **DAY)
     bring(community, sheet("Black,White,Result | D,E,1-0"), roles={"White": "player1"}, **DAY)
     assert results(community) == ["A > B", "B > C", "E 1 > D 0"]
+
+
+def test_a_row_edited_in_the_file_is_pointed_out(community):
+    text = sheet("Match,Player 1,Player 2,Score | 1,A,B,5:3 | 2,A,B,1:3")
+    bring(community, text, **DAY)
+    (remark,) = bring(community, text.replace("5:3", "6:3") + "\n3,A,B,0:1", **DAY)["remarks"]
+    assert ("is here already" in remark["message"], remark["places"]) == (True, ["file1, line 2, “1”"])
 
 
 def test_a_walkover_is_a_forfeit(community):
