@@ -56,6 +56,18 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[tuple
                 )
 
 
+def refresh_statistics() -> None:
+    """Tell PostgreSQL's planner about tables that have doubled. Until autovacuum does, if it is on, it scans them."""
+    if connection.vendor != "postgresql" or connection.in_atomic_block:
+        return
+    for (table,) in fetch(
+        """SELECT oid::regclass::text FROM pg_class
+        WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND pg_has_role(relowner, 'USAGE')
+        AND pg_relation_size(oid) / 8192 > 2 * relpages + 10"""
+    ):
+        execute(f"ANALYZE (SKIP_LOCKED) {table}")
+
+
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Read one consistent state of the database over several queries, without blocking writers."""

@@ -224,6 +224,7 @@ _periodic = {
     "ratings.tasks.sweep": 5,
     "ratings.tasks.review_top_leagues": variable("LEAGUEHALL_REVIEW_SECONDS", env.seconds, "a number above 0", 60.0),
     "arenas.tasks.open_next_seasons": 60,
+    "ratings.tasks.refresh_statistics": 60,
     "config.tasks.back_up_daily": 300,
     "ratings.tasks.forget_old_work": 3600,
     "config.tasks.forget_old_sessions": 3600,

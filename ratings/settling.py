@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db.models import Min
 
 from arenas.models import Arena
-from communities.database import execute, id_list, snapshot
+from communities.database import execute, id_list, refresh_statistics, snapshot
 from communities.writing import writing
 from ratings.definitions import definitions_of
 from ratings.engine.definitions import Definition
@@ -28,6 +28,7 @@ def settle(community_id: int, report: Report = ignore_progress) -> None:
     while _marks_left(community_id):
         with without_cycle_collection():
             _settle_marks(community_id, report)
+    refresh_statistics()
 
 
 def rebuild(community_id: int, report: Report = ignore_progress) -> None:

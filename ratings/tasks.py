@@ -4,6 +4,7 @@ from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
+from communities import database
 from communities.receipts import forget_old_receipts
 from ratings import dispatch, jobs
 from ratings.lapses import record_lapses
@@ -32,6 +33,11 @@ def sweep() -> None:
 @shared_task
 def review_top_leagues() -> int:
     return record_lapses()
+
+
+@shared_task
+def refresh_statistics() -> None:
+    database.refresh_statistics()
 
 
 @shared_task
