@@ -86,7 +86,8 @@ def checked_draft(draft: MatchDraft) -> MatchDraft:
         raise ValidationError(
             {"reference": _("Enter text of at most %(limit)d characters.") % {"limit": REFERENCE_LENGTH}}
         )
-    return replace(draft, seats=checked_seats(draft.seats))
+    seats = checked_seats(draft.seats)
+    return draft if seats == draft.seats else replace(draft, seats=seats)
 
 
 def checked_seats(seats: Sequence[Seat]) -> tuple[Seat, ...]:

@@ -64,7 +64,7 @@ def _hold_open(club: Club, game_id: int, players: list[Player]) -> None:
     for _ in range(ROUNDS_PLAYED):
         seed_and_pair(club.actor, tournament)
         with writing(club.community.pk):
-            for table in Progress(tournament).latest.tables:  # type: ignore[union-attr]
+            for table in Progress(tournament).latest.tables:
                 seats = [Seat(player, place=place) for place, player in enumerate(table.sitting.players, 1)]
                 if table.number:
                     record_match(club.actor, MatchDraft(game_id, timezone.now(), seats, tournament_id=tournament.pk))

@@ -80,5 +80,5 @@ def table(figures: Iterable[Figure], calibration: float) -> str:
     for each in sorted(figures, key=lambda figure: -figure.gap):
         numbers = map(cell, (each.p95, each.goal, each.peer(calibration), each.statements, each.megabytes))
         verdict = "MISS" if each.gap > 1 else ""
-        lines.append((verdict, cell(each.value), each.unit, *numbers, each.size, each.database, each.name))  # type: ignore[arg-type]
+        lines.append((verdict, cell(each.value), each.unit, *numbers, each.size, each.database, each.name))
     return "\n".join("{:4} {:>8} {:9} {:>7} {:>7} {:>7} {:>4} {:>4}  {:4} {:10} {}".format(*line) for line in lines)

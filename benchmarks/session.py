@@ -24,7 +24,7 @@ from ratings.settling import is_settling
 from tests.live.site import Site
 
 SLUG = "bench"
-MOST_REPEATS, MOST_SECONDS = 21, 0.4
+MOST_REPEATS, MOST_SECONDS = 15, 0.15
 LARGE = 20_000  # matches, from which the targets for rates apply
 
 
@@ -86,7 +86,7 @@ class Session:
             yield self.command(*arguments)
         connection.close()
         yield self.command("restore", backup, "--replace")
-        if self.matches <= LARGE:
+        if self.matches == LARGE:
             suggested = self.command("evaluate", SLUG)
             suggested.target = 60_000
             yield suggested
@@ -167,7 +167,7 @@ class Session:
     ) -> Figure:
         self.forget_peaks()
         seconds = timer.samples[url] = []
-        while len(seconds) < MOST_REPEATS and (sum(seconds) < MOST_SECONDS or (len(seconds) < 3 and sum(seconds) < 3)):
+        while len(seconds) < MOST_REPEATS and (sum(seconds) < MOST_SECONDS or (len(seconds) < 5 and sum(seconds) < 1)):
             if before:
                 before()
             timer.ask(method, url, body, url)

@@ -21,6 +21,9 @@ def loading_for_good() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(
+            10_000
+        )  # A page makes thousands of objects, and at the default 700 is scanned again and again.
         gc.enable()
 
 

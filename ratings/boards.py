@@ -76,12 +76,11 @@ def read_board(
             offset = position - position % limit
         page = list(islice(islice(placings, min(offset, len(contenders)), None), limit))
         has_more = next(placings, None) is not None
-        careers = rewind(
-            {arena.pk: definition},
-            moment + 1,
-            [placing.player_id for placing in page],
-            with_played=any(placing.league == AMATEUR for placing in page),
-        )[arena.pk].careers
+        careers: dict[int, Career] = {}
+        # Only an amateur's hint needs their match times, which are most of the reading.
+        for is_amateur in False, True:
+            if shown := [placing.player_id for placing in page if (placing.league == AMATEUR) == is_amateur]:
+                careers |= rewind({arena.pk: definition}, moment + 1, shown, with_played=is_amateur)[arena.pk].careers
 
     rows = [row_for(placing, careers[placing.player_id], rules, moment) for placing in page]
     valid_until = FOREVER if arena.is_finished else definition.scope.ends

@@ -152,7 +152,7 @@ class _Club:
         )
         earlier = self.today - timedelta(days=92)
         quarter = date(earlier.year, earlier.month - (earlier.month - 1) % 3, 1)
-        create_arena(
+        season = create_arena(
             actor,
             Arena.Kind.SEASON,
             name="Season",
@@ -160,6 +160,8 @@ class _Club:
             repeat="quarterly",
             min_matches=2,
         )
+        season.name = f"Season {quarter:%Y-%m}"  # like those that follow it
+        season.save()
         add_adjustment(
             actor,
             actor.community.arenas.get(kind=Arena.Kind.MAIN),
