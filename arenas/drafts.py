@@ -13,7 +13,7 @@ from arenas.models import Match
 from arenas.models.matches import REFERENCE_LENGTH, check_result
 from communities.names import name_key, tidy_name
 from communities.times import refuse_future
-from ratings.systems.outcomes import Outcome, Unrated, judge
+from ratings.systems.outcomes import Unrated, judge
 
 MOST_SIDES = 200
 MOST_SEATS = 1000
@@ -72,11 +72,6 @@ class MatchDraft:
     def from_json(cls, stored: Mapping[str, Any]) -> "MatchDraft":
         seats = tuple(Seat(*seat) for seat in stored["seats"])
         return cls(**{**stored, "played_at": datetime.fromisoformat(stored["played_at"]), "seats": seats})
-
-
-def outcome_of(match: Match) -> Outcome | Unrated:
-    """Select the game and prefetch the results when asking for many."""
-    return judge(MatchDraft.of(match).seats, match.game.low_wins, match.friendly, match.forfeit)
 
 
 def checked_draft(draft: MatchDraft) -> MatchDraft:

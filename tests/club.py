@@ -9,6 +9,7 @@ from communities.permissions import Actor
 from communities.players import create_player, player_named
 from ratings import jobs
 from ratings.boards import read_board
+from ratings.systems.outcomes import judge
 
 START = datetime(2025, 1, 6, 19, 0, tzinfo=UTC)
 
@@ -56,6 +57,10 @@ class Club:
 
     def elos(self, slug="main"):
         return {name: round(row.career.state.elo, 2) for name, row in self.board(slug).items()}
+
+
+def outcome_of(match):
+    return judge(MatchDraft.of(match).seats, match.game.low_wins, match.friendly, match.forfeit)
 
 
 def run_jobs():

@@ -1,7 +1,6 @@
 """Where a player stands in each arena, and what their running totals say."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -14,7 +13,7 @@ from ratings.boards import read_board, remembered
 from ratings.careers import rewind
 from ratings.definitions import published
 from ratings.engine.careers import Career
-from ratings.engine.instants import to_instant, to_moment
+from ratings.engine.instants import to_instant
 from ratings.engine.ranking import Placing, Row, row_for
 from ratings.statistics.rivalries import Rival, rivals
 from ratings.systems.leagues import league_at
@@ -45,10 +44,6 @@ class ArenaCareer:
     @property
     def win_rate(self) -> float:
         return self.career.wins / (self.career.matches or 1)
-
-    @property
-    def last_entry_at(self) -> datetime:
-        return to_moment(self.career.at)
 
 
 class Statistics(NamedTuple):

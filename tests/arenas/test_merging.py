@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 
 from arenas.adjustments import add_adjustment
 from arenas.configuring import create_arena
-from arenas.drafts import outcome_of
 from arenas.games import game_named, update_game
 from arenas.merging import matches_between, merge_games, merge_players
 from arenas.models import Entrant, Game
@@ -20,7 +19,7 @@ from communities.relations import keys_to
 from ratings.imports import Importer
 from ratings.systems.outcomes import Unrated
 from ratings.verification import first_difference
-from tests.club import START, Club, run_jobs
+from tests.club import START, Club, outcome_of, run_jobs
 
 
 def merge(club, source="Rob", target="Robert"):

@@ -8,7 +8,6 @@ from pathlib import Path
 import xlsxwriter
 
 from arenas.archives.writing import write_archive
-from arenas.drafts import outcome_of
 from arenas.readers.files import read_file
 from arenas.readers.records import Options
 from arenas.spreadsheets import csv_chunks
@@ -18,6 +17,7 @@ from ratings.boards import read_board
 from ratings.exports import board_rows, ledger_rows
 from ratings.imports import Importer
 from ratings.systems.outcomes import Outcome
+from tests.club import outcome_of
 
 SAMPLES = Path(__file__).parent / "samples"
 GERMAN = {"Datum": "date", "Spieler 1": "player1", "Spieler 2": "player2", "Tore 1": "score1", "Tore 2": "score2"}

@@ -9,7 +9,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from arenas.configuring import change_rules
-from arenas.drafts import MatchDraft, Seat, outcome_of
+from arenas.drafts import MatchDraft, Seat
 from arenas.matches import delete_match, record_match, update_match
 from arenas.models import Match
 from arenas.rulebooks import RuleChange
@@ -17,7 +17,7 @@ from ratings.changes import changes_in
 from ratings.models import LedgerEntry
 from ratings.settling import rebuild
 from ratings.systems.outcomes import Unrated
-from tests.club import START
+from tests.club import START, outcome_of
 
 
 def test_two_newcomers(club):
