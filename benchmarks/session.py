@@ -39,6 +39,7 @@ class Session:
         self.community = Community.objects.get(slug=SLUG)
         self.matches = self.community.matches.count()
         yield self.rate(imported, 5_000)
+        yield self.memory(imported)
         yield Figure("database size", _database_bytes() / 2**20, "MiB", PEER["size"].get(self.size), "size")
         if "commands" in only:
             yield from self.commands()
@@ -70,8 +71,13 @@ class Session:
         per_second, goal = self.matches / timed.value * 1000, target if self.matches >= LARGE else None
         return Figure(timed.name, per_second, "matches/s", goal, peer_row, megabytes=timed.megabytes)
 
+    def memory(self, timed: Figure) -> Figure:
+        return Figure(f"{timed.name}, peak memory", timed.megabytes or 0, "MB", 600)
+
     def commands(self) -> Iterator[Figure]:
-        yield self.rate(self.command("rebuild", SLUG), 10_000, "replay")
+        rebuilt = self.command("rebuild", SLUG)
+        yield self.rate(rebuilt, 10_000, "replay")
+        yield self.memory(rebuilt)
         backup = self.site.folder / "backup"
         for arguments in (
             ("verify", SLUG),

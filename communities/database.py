@@ -10,6 +10,7 @@ from django.db import connection, connections, transaction
 from django.db.models import Model
 
 ROWS_PER_STATEMENT = 400
+STATEMENTS_PER_CALL = 100  # Django holds all of a call's parameters until it ends.
 FEWEST_ROWS_TO_COPY = 50
 
 
@@ -17,6 +18,14 @@ def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return cursor.fetchall()
+
+
+def fetch_lazily(sql: str, parameters: Sequence[Any] = (), *, in_chunks: bool = False) -> Iterator[tuple]:
+    """`in_chunks` leaves the unread rows with PostgreSQL too, at the price of more round trips."""
+    with connection.chunked_cursor() if in_chunks else connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        while rows := cursor.fetchmany(2000):
+            yield from rows
 
 
 def execute(sql: str, parameters: Sequence[Any] = ()) -> int:
@@ -46,14 +55,15 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[tuple
     placeholders = f"({', '.join(['%s'] * len(columns))})"
     # OR FAIL spares SQLite a journal for each statement; an error rolls the whole transaction back anyway.
     insert = "INSERT OR FAIL" if connection.vendor == "sqlite" else "INSERT"
-    whole = len(rows) - len(rows) % ROWS_PER_STATEMENT
-    for start, stop, size in (0, whole, ROWS_PER_STATEMENT), (whole, len(rows), len(rows) - whole):
-        if start < stop:
-            batches: Any = (list(chain.from_iterable(rows[n : n + size])) for n in range(start, stop, size))
-            with connection.cursor() as cursor:
-                cursor.executemany(
-                    f"{insert} INTO {target} VALUES {', '.join([placeholders] * size)} {on_conflict}", batches
-                )
+    start = 0
+    while size := min(len(rows) - start, ROWS_PER_STATEMENT):
+        starts = range(start, len(rows) - size + 1, size)[:STATEMENTS_PER_CALL]
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"{insert} INTO {target} VALUES {', '.join([placeholders] * size)} {on_conflict}",
+                [tuple(chain.from_iterable(rows[first : first + size])) for first in starts],
+            )
+        start = starts[-1] + size
 
 
 def refresh_statistics() -> None:

@@ -6,10 +6,8 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
-from django.db import connection
-
 from arenas.models import Arena
-from communities.database import fetch, snapshot
+from communities.database import fetch, fetch_lazily, snapshot
 from communities.permissions import Action, Actor
 from ratings.boards import Board
 from ratings.changes import ENTRY_COLUMNS, Change
@@ -93,10 +91,7 @@ def board_rows(board: Board) -> Rows:
 
 def _streamed(sql: str) -> Rows:
     """A few rows at a time: anyone may ask a public community for its whole history."""
-    with connection.chunked_cursor() as cursor:
-        cursor.execute(sql)
-        while rows := cursor.fetchmany(5000):
-            yield from rows
+    return fetch_lazily(sql, in_chunks=True)
 
 
 def _labels(community_id: int) -> dict[int | None, str]:

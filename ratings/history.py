@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from communities.database import fetch, id_list, stored_time
+from communities.database import fetch, fetch_lazily, id_list, stored_time
 from ratings.engine.definitions import Definition, Scope
 from ratings.engine.events import Contest, Grant
 from ratings.engine.instants import to_instant, to_moment
@@ -32,7 +32,7 @@ class History:
 
     def contests_in(self, scope: Scope) -> list[Contest]:
         if scope == Scope():
-            return self.contests
+            return list(self.contests)
         candidates = self._by_game[min(scope.games)] if len(scope.games) == 1 else self.contests
         return [contest for contest in candidates if scope.admits(contest)]
 
@@ -58,21 +58,19 @@ def read_history(
     """At least what these arenas rate from `since` on. Call it inside a write or a snapshot."""
     where, values = _narrowing(community_id, [definition.scope for definition in arenas.values()], since)
     limit = "" if most_seats is None else f"LIMIT {most_seats + 1}"
-    rows = fetch(
+    seats = defaultdict(list)
+    for row in fetch_lazily(
         f"""SELECT r.match_id, r.player_id, r.team, r.score, r.place
         FROM arenas_match m JOIN arenas_result r ON r.match_id = m.id
         WHERE {where} ORDER BY m.played_at, m.id, r.id {limit}""",
         values,
-    )
-    if most_seats is not None and len(rows) > most_seats:
-        raise TooLongError
-    seats = defaultdict(list)
-    for row in rows:
+    ):
         seats[row[0]].append(row[1:])
-    del rows
+    if most_seats is not None and sum(map(len, seats.values())) > most_seats:
+        raise TooLongError
 
     contests = []
-    for match_id, played_at, game_id, tournament_id, low_wins, friendly, forfeit in fetch(
+    for match_id, played_at, game_id, tournament_id, low_wins, friendly, forfeit in fetch_lazily(
         f"""SELECT m.id, m.played_at, m.game_id, m.tournament_id, g.low_wins, m.friendly, m.forfeit
         FROM arenas_match m JOIN arenas_game g ON g.id = m.game_id WHERE {where} ORDER BY m.played_at, m.id""",
         values,

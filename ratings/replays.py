@@ -30,9 +30,10 @@ class Replay:
     start: Rewound
 
     def run(self, before_match: Callable[[Contest], None] | None = None) -> Fold:
-        """Runs once: the fold takes over the starting careers."""
+        """Runs once: the fold takes over the starting careers, and each match is let go as its entries are made."""
         fold = Fold(self.definition, self.start.careers, self.since, arena_id=self.arena_id)
-        fold.run(self.contests, self.grants, before_match=before_match)
+        self.contests.reverse()
+        fold.run((self.contests.pop() for _ in range(len(self.contests))), self.grants, before_match=before_match)
         fold.record_lapses(to_instant(timezone.now()))
         return fold
 

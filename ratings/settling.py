@@ -70,6 +70,9 @@ def _settle_marks(community_id: int, report: Report) -> None:
             return  # Another replay has just finished.
         history = read_history(community_id, definitions, min(by_moment))
         replays = [replay for since, arenas in by_moment.items() for replay in prepare(history, arenas, since)]
+    # The longest comes last, when it alone holds the history and can free it as its ledger grows.
+    del history
+    replays.sort(key=lambda replay: len(replay.contests))
 
     total, done = sum(len(replay.contests) for replay in replays), 0
 

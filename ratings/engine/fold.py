@@ -99,7 +99,7 @@ class Fold:
             if depth:
                 career.played.append(at)
                 del career.played[:-depth]
-            if depth or career.league == NOVICE:
+            if depth or career.league == NOVICE:  # Else there is no league to move to.
                 self._review(player_id, career, at, match_id)
             self._enter(player_id, career, at, match_id, None, place, change)
 
