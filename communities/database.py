@@ -1,6 +1,6 @@
 """The few things for which the ORM is too slow or too general, on SQLite and PostgreSQL alike."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import chain
@@ -20,7 +20,7 @@ def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple]:
         return cursor.fetchall()
 
 
-def fetch_lazily(sql: str, parameters: Sequence[Any] = (), *, in_chunks: bool = False) -> Iterator[tuple]:
+def fetch_lazily(sql: str, parameters: Sequence[Any] = (), *, in_chunks: bool = False) -> Generator[tuple]:
     """`in_chunks` leaves the unread rows with PostgreSQL too, at the price of more round trips."""
     with connection.chunked_cursor() if in_chunks else connection.cursor() as cursor:
         cursor.execute(sql, parameters)
