@@ -46,8 +46,10 @@ class MatchDraft:
     tournament_id: int | None = None
 
     @classmethod
-    def of(cls, match: Match) -> "MatchDraft":
-        seats = tuple(Seat(each.player_id, each.team, each.score, each.place) for each in match.results.all())
+    def of(cls, match: Match, seats: Sequence[Seat] | None = None) -> "MatchDraft":
+        """Pass `seats` where they are read already."""
+        if seats is None:
+            seats = tuple(Seat(each.player_id, each.team, each.score, each.place) for each in match.results.all())
         return cls(
             match.game_id,
             match.played_at,

@@ -106,6 +106,11 @@ def remembered(community: Community, key: str, make: Callable[[], tuple[Any, int
     return value
 
 
+def league_sections(at: int) -> tuple[str, str, str]:
+    """SQL conditions on a standing `s` for top, amateur and novice at a moment."""
+    return f"s.top_until >= {at:d}", f"s.top_until < {at:d} AND s.league > {NOVICE}", f"s.league = {NOVICE}"
+
+
 def _now(arena: Arena, latest_entry: int | None) -> int:
     """A match from a phone whose clock runs ahead counts at once."""
     now = to_instant(timezone.now())
@@ -124,11 +129,7 @@ def _listed(arena: Arena) -> str:
 def _leaders(arena: Arena, at: int, count: int) -> list[Contender]:
     """At least the board's first `count` rows, with all who tie for the last, read from an index."""
     leaders: list[Any] = []
-    for section in (
-        f"s.top_until >= {at}",
-        f"s.top_until < {at} AND s.league > {NOVICE}",
-        f"s.league = {NOVICE}",
-    ):
+    for section in league_sections(at):
         if len(leaders) >= count:
             break
         source = f"FROM {LISTED} WHERE {_listed(arena)} AND {section}"

@@ -106,7 +106,7 @@ def describe_matches(
             "settling": settling,
         }
         for match in matches
-        for draft in [_draft_of(match, seats[match.pk])]
+        for draft in [MatchDraft.of(match, seats[match.pk])]
     ]
 
 
@@ -153,12 +153,6 @@ def etag_of(draft: MatchDraft) -> str:
     """Of the facts alone: another match that moves this one's ratings is no conflict between editors."""
     facts = json.dumps(draft.as_json())
     return f'"{hashlib.sha256(facts.encode()).hexdigest()[:20]}"'
-
-
-def _draft_of(match: Match, seats: Sequence[Seat]) -> MatchDraft:
-    return MatchDraft(
-        match.game_id, match.played_at, seats, match.reference, match.forfeit, match.friendly, match.tournament_id
-    )
 
 
 def describe_change(change: Change, arena: str, see_hidden: bool) -> dict[str, Any]:

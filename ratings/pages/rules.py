@@ -7,13 +7,14 @@ from itertools import pairwise
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from arenas.configuring import rule_changes, set_rulebook
 from arenas.models import Arena
 from arenas.rulebooks import Rulebook, changed, default_rulebook, rulebook_of
+from arenas.sheets import as_id
 from communities.pages.access import community_page, page
 from communities.permissions import Action, Actor
 from communities.writing import writing
@@ -81,21 +82,15 @@ def _progress(arena: Arena) -> dict:
 
 def _proposal(request: HttpRequest, arena: Arena, rulebook: Rulebook, form: RulesForm) -> Rulebook | None:
     if "revert" in request.GET:
-        return Rulebook.from_json(rule_changes(arena).get(pk=_id(request.GET["revert"])).before)
+        return Rulebook.from_json(rule_changes(arena).get(pk=as_id(request.GET.get("revert", "")) or 0).before)
     if "remove" in request.GET:
-        since = arena.versions.get(pk=_id(request.GET["remove"])).effective_from
+        since = arena.versions.get(pk=as_id(request.GET.get("remove", "")) or 0).effective_from
         return rulebook.without(since) if since else rulebook
     try:
         return changed(rulebook, arena.kind, form.change()) if form.is_valid() else None
     except ValidationError as error:
         form.add_refusals(error.message_dict)
         return None
-
-
-def _id(text: object) -> int:
-    if not (isinstance(text, str) and text.isdecimal() and len(text) < 19):
-        raise Http404
-    return int(text)
 
 
 def _preview(arena: Arena, rulebook: Rulebook, proposal: Rulebook) -> dict:

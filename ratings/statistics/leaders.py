@@ -9,13 +9,13 @@ from typing import NamedTuple
 from arenas.models import Arena, Game
 from communities.database import fetch, id_list, snapshot
 from communities.models import Player
-from ratings.boards import CONTENDER, LISTED
+from ratings.boards import CONTENDER, LISTED, league_sections
 from ratings.careers import rewind
 from ratings.definitions import published
 from ratings.engine.instants import to_instant, to_moment
 from ratings.engine.ranking import Placing, rank
 from ratings.models import Standing
-from ratings.systems.leagues import FOREVER, NOVICE
+from ratings.systems.leagues import FOREVER
 
 # Records are sought among this many of a game's latest matches and keenest players, unless all are asked for.
 RECORD_MATCHES = 3000
@@ -46,7 +46,7 @@ def leaders(arenas: Collection[Arena], at: int) -> dict[int, list[Placing]]:
     asked = id_list([arena.pk for arena in arenas])
     finished = id_list([arena.pk for arena in arenas if arena.is_finished])
     ranked = f"s.arena_id = a.id AND (NOT p.retired OR a.id IN {finished}) AND s.matches >= a.min_matches"
-    sections = f"s.top_until >= {at:d}", f"s.top_until < {at:d} AND s.league > {NOVICE}", f"s.league = {NOVICE}"
+    sections = league_sections(at)
     # The first section that has anyone is the only one read.
     bests = [f"(SELECT s.points FROM {LISTED} WHERE {ranked} AND {each} ORDER BY 1 DESC LIMIT 1)" for each in sections]
     contenders = defaultdict(list)
