@@ -13,6 +13,7 @@ from communities.members import GRANTABLE_ROLES
 from communities.models import Role
 from communities.models.community import timezone_names
 from communities.names import NAME_LENGTH, SLUG_LENGTH, name_key
+from communities.pages.editing import EditForm, EditMixin
 
 ROLE_CHOICES = [(role.value, role.label) for role in GRANTABLE_ROLES]
 
@@ -23,7 +24,7 @@ class LongSelect(forms.Select):
     template_name = "communities/parts/long_select.html"
 
 
-class CommunityForm(forms.Form):
+class CommunityForm(EditForm):
     name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
     slug = forms.SlugField(
         label=_("Address"),
@@ -72,7 +73,7 @@ class TypedConfirmationForm(forms.Form):
         return self.expected
 
 
-class RoleForm(forms.Form):
+class RoleForm(EditForm):
     role = forms.TypedChoiceField(label=_("Role"), choices=ROLE_CHOICES, coerce=int, initial=Role.MEMBER.value)
 
 
@@ -106,7 +107,7 @@ class NameForm(forms.Form):
     name = forms.CharField(label=pgettext_lazy("person", "Name"), max_length=NAME_LENGTH)
 
 
-class PlayerForm(NameForm):
+class PlayerForm(EditMixin, NameForm):
     external_id = forms.CharField(
         label=_("Outside id"), required=False, help_text=_("How a game server or another app knows this player.")
     )
@@ -115,7 +116,7 @@ class PlayerForm(NameForm):
     )
 
 
-class GameForm(forms.Form):
+class GameForm(EditForm):
     name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
     low_wins = forms.BooleanField(
         label=_("The lowest score wins"),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from arenas.games import update_game
 from arenas.merging import merge_games
 from communities.pages.access import community_page, page
+from communities.pages.editing import under_write_lock
 from communities.pages.forms import ChoiceForm, GameForm
 from communities.pages.listing import searched
 from communities.pages.submitting import posted, refusals_as_messages, refusals_on
@@ -16,12 +17,13 @@ from communities.permissions import Action, Actor
 
 
 @community_page(Action.ADMINISTER)
+@under_write_lock
 def edit(request: HttpRequest, actor: Actor, game: str) -> HttpResponse:
     edited = actor.community.games.get(slug=game)
     form = GameForm(posted(request), initial=model_to_dict(edited))
     if form.is_valid():
         with refusals_on(form):
-            update_game(actor, edited, **form.cleaned_data)
+            update_game(actor, edited, **form.changes)
             messages.success(request, _("Game saved."))
             return redirect("game-edit", actor.community.slug, game)
     aliases = edited.aliases.exclude(name=edited.name).order_by("id")

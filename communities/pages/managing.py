@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from communities.founding import SETTINGS, delete_community, update_community
 from communities.invitations import open_invitations
 from communities.pages.access import community_page, page
+from communities.pages.editing import under_write_lock
 from communities.pages.forms import CommunityForm, TypedConfirmationForm
 from communities.pages.submitting import posted, refusals_on
 from communities.permissions import Action, Actor
@@ -27,11 +28,12 @@ def hub(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 
 @community_page(Action.ADMINISTER)
+@under_write_lock
 def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = CommunityForm(posted(request), initial=model_to_dict(actor.community, SETTINGS))
     if form.is_valid():
         with refusals_on(form):
-            community = update_community(actor, **form.cleaned_data)
+            community = update_community(actor, **form.changes)
             messages.success(request, _("Settings saved."))
             return redirect("community-settings", community.slug)
     return page(request, actor, "communities/settings.html", form=form)

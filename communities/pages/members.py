@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from communities import claims, members
 from communities.models import Role
 from communities.pages.access import community_page, page
+from communities.pages.editing import under_write_lock
 from communities.pages.forms import RoleForm
 from communities.pages.listing import searched
 from communities.pages.submitting import posted, refusals_as_messages, refusals_on
@@ -24,6 +25,7 @@ def member_list(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 
 @community_page(Action.ADMINISTER)
+@under_write_lock
 def member(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     membership = actor.community.memberships.select_related("user").get(pk=pk)
     form = RoleForm(posted(request), initial={"role": membership.role})

@@ -12,6 +12,7 @@ from communities import claims, players
 from communities.invitations import create_invitation
 from communities.models import PlayerAlias
 from communities.pages.access import community_page, page
+from communities.pages.editing import under_write_lock
 from communities.pages.forms import ChoiceForm, NameForm, PlayerForm, TypedConfirmationForm
 from communities.pages.listing import searched
 from communities.pages.submitting import posted, refusals_as_messages, refusals_on
@@ -32,13 +33,14 @@ def roster(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 
 @community_page(Action.ADMINISTER)
+@under_write_lock
 def edit(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     player = actor.community.players.select_related("user").get(pk=pk)
     form = PlayerForm(posted(request), initial=model_to_dict(player))
     form.fields["name"].disabled = form.fields["external_id"].disabled = player.anonymised
     if form.is_valid():
         with refusals_on(form):
-            players.update_player(actor, player, **form.cleaned_data)
+            players.update_player(actor, player, **form.changes)
             messages.success(request, _("Player saved."))
             return _back_to(actor, pk)
     aliases = player.aliases.filter(kind__in=[PlayerAlias.Kind.NAME, PlayerAlias.Kind.EXTERNAL_ID]).order_by("id")

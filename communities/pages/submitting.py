@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.forms import BaseForm
 from django.http import HttpRequest
 
@@ -18,7 +19,8 @@ def posted(request: HttpRequest) -> Any:
 @contextmanager
 def refusals_on(form: BaseForm) -> Iterator[None]:
     try:
-        yield
+        with transaction.atomic():  # a refusal takes back what came before it, even inside a larger write
+            yield
     except ValidationError as refusal:
         for field, errors in refusal.update_error_dict({}).items():
             form.add_error(field if field in form.fields else None, errors)
@@ -27,6 +29,7 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
 @contextmanager
 def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
     try:
-        yield
+        with transaction.atomic():
+            yield
     except ValidationError as refusal:
         messages.error(request, " ".join(refusal.messages))
