@@ -5,9 +5,22 @@ import socket
 from ipaddress import ip_address, ip_network
 
 import ifaddr
+from django.conf import settings
 from django.core.management import CommandError
 
 HOME_NETWORKS = ip_network("192.168.0.0/16")
+DEFAULT_URL = "http://127.0.0.1:8000"
+URL_FILE = "site_url"
+
+
+def remember_site_url(url: str) -> None:
+    (settings.DATA_DIR / URL_FILE).write_text(url)
+
+
+def site_url() -> str:
+    """For a link that a command prints: the public address, or else where `up` last served."""
+    remembered = settings.DATA_DIR / URL_FILE
+    return settings.PUBLIC_URL or (remembered.read_text() if remembered.exists() else DEFAULT_URL)
 
 
 def free_address(host: str, port: int) -> str:

@@ -17,7 +17,7 @@ from config import processes
 from config.commands import SiteCommand
 from config.operators import has_operator, operator_path
 from config.schema import site_lock
-from config.serving.addresses import free_address, machine_names, reachable_at
+from config.serving.addresses import free_address, machine_names, reachable_at, remember_site_url, site_url
 from config.serving.keys import require_shared_key
 from config.serving.static import collected_static
 
@@ -45,9 +45,9 @@ class Command(SiteCommand):
             if demo := demo and not Community.objects.exists():
                 call_command("load_demo")
         hosts, is_shared = reachable_at(address), not ip_address(address).is_loopback
-        url = settings.PUBLIC_URL or f"http://{hosts[0]}:{port}"
+        remember_site_url(f"http://{hosts[0]}:{port}")
         variables = processes.environment(
-            LEAGUEHALL_GREETING=self.greeting(url, with_code=is_shared, with_demo=demo),
+            LEAGUEHALL_GREETING=self.greeting(site_url(), with_code=is_shared, with_demo=demo),
             LEAGUEHALL_STATIC=str(static),
             MALLOC_ARENA_MAX="2",  # glibc would keep freed memory for each thread
             LEAGUEHALL_HOSTS=",".join([*settings.ALLOWED_HOSTS, *hosts, *machine_names(host)]),
