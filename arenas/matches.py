@@ -1,8 +1,9 @@
 """Recording, correcting and deleting matches, and who may."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Q
@@ -11,6 +12,8 @@ from django.utils.translation import gettext as _
 
 from arenas.drafts import MatchDraft, Seat, checked_draft
 from arenas.models import Arena, Game, Match, Result, Tournament
+from arenas.tournaments.linking import link
+from arenas.tournaments.tables import table_to_settle
 from communities import audit
 from communities.database import fetch, id_list, insert_rows, stored_time
 from communities.permissions import Action, Actor
@@ -21,31 +24,51 @@ GAME_COLUMNS = [field.attname for field in Game._meta.fields]
 RESULT_COLUMNS = ("match_id", *Seat._fields)
 
 
-def record_match(actor: Actor, draft: MatchDraft, **kept: Any) -> Match:
-    """`kept` carries a restored match's `id` and who recorded it, so that it regains its place in the order."""
+class Surroundings(NamedTuple):
+    game: Game
+    known_players: int  # how many of the match's players are the community's
+    may_be_finished: bool  # an arena that is over could hold the match
+    has_tournament: bool  # one with rounds is running
+
+
+def record_match(
+    actor: Actor, draft: MatchDraft, *, seek_table: bool = False, table_id: int | None = None, **kept: Any
+) -> Match:
+    """Raises `TableHasResultError` for a second result of a tournament's table.
+
+    With `seek_table`, a match of a table's players and game is that table's even though it names no tournament.
+    `table_id` says which table of its tournament is meant, where the same players have several.
+    `kept` carries a restored match's `id` and who recorded it, so that it regains its place in the order.
+    """
     with writing(actor.community.pk):
-        draft, game = admitted(actor, draft)
+        draft, around = _admitted(actor, draft)
         match = Match(community=actor.community, **{"recorded_by_id": actor.user_id, **kept}, **draft.match_fields())
-        match.game = game
+        match.game, seek = around.game, seek_table and around.has_tournament
+        table = table_to_settle(match.game, draft, match if kept else None, seek=seek, table_id=table_id)
+        if table:
+            draft = replace(draft, tournament_id=table.round.tournament_id)
+            match.tournament_id = draft.tournament_id
         match.save(force_insert=True)
         _seat(match, draft.seats)
+        if table:
+            # At once, so that the next match of a batch finds the table taken.
+            link(table.pk, match.pk)
         audit.log(actor, match, "restored" if kept else "created", after=draft.as_json())
     return match
 
 
 def update_match(actor: Actor, match: Match, draft: MatchDraft) -> Match:
     with writing(actor.community.pk):
-        match = _for_changing(actor, match)
-        before = MatchDraft.of(match)
-        draft, game = admitted(actor, draft)
-        if draft != before:
-            for name, value in draft.match_fields().items():
-                setattr(match, name, value)
-            match.game = game
-            match.save()
-            reseat(match, draft.seats)
-            audit.log(actor, match, "changed", before=before.as_json(), after=draft.as_json())
-    return match
+        return _correct(actor, _for_changing(actor, match), draft)
+
+
+def replace_result(actor: Actor, match: Match, draft: MatchDraft) -> Match:
+    """Put a table's second result in place of its first, `match`, which keeps its time and tournament."""
+    with writing(actor.community.pk):
+        match = Match.objects.get(community=actor.community, pk=match.pk)
+        require_may_replace(actor, match)
+        kept = {"played_at": match.played_at, "tournament_id": match.tournament_id, "reference": match.reference}
+        return _correct(actor, match, replace(draft, **kept))
 
 
 def delete_match(actor: Actor, match: Match) -> None:
@@ -58,19 +81,8 @@ def delete_match(actor: Actor, match: Match) -> None:
 
 def admitted(actor: Actor, draft: MatchDraft) -> tuple[MatchDraft, Game]:
     """The tidied draft and its game, if it is valid in this community and the actor may store it."""
-    actor.require(Action.RECORD)
-    tidied = checked_draft(draft)
-    player_ids = {seat.player_id for seat in draft.seats} - {None}
-    game, known_players, may_be_finished = _surroundings(actor, draft, player_ids)
-    if known_players < len(player_ids):
-        _refuse_unknown_player(actor, draft.seats)
-    if draft.tournament_id is not None:
-        _check_tournament(actor, draft)
-    if not actor.can(Action.SCORE) and actor.player_id not in player_ids:
-        raise PermissionDenied(_("Members record only matches that they played in. Ask a scorer to record this one."))
-    if may_be_finished:
-        _require_open(actor, draft.played_at, draft.tournament_id)
-    return tidied, game
+    tidied, around = _admitted(actor, draft)
+    return tidied, around.game
 
 
 def require_may_change(actor: Actor, match: Match) -> None:
@@ -81,6 +93,21 @@ def require_may_change(actor: Actor, match: Match) -> None:
     if not (actor.can(Action.SCORE) or is_own_and_recent):
         raise PermissionDenied(_("Members correct only matches that they recorded, for a day. Ask a scorer."))
     _require_open(actor, match.played_at, match.tournament_id)
+
+
+def require_may_replace(actor: Actor, match: Match) -> None:
+    """Besides whoever may correct a table's result, its players may for a day, unless a scorer entered it."""
+    if may_change(actor, match):
+        return
+    _require_open(actor, match.played_at, match.tournament_id)
+    recorder = match.recorded_by_id and Actor.person(actor.community, match.recorded_by_id)
+    if not (
+        recorder
+        and not recorder.can(Action.SCORE)
+        and timezone.now() - match.recorded_at <= OWN_MATCH_EDITABLE_FOR
+        and match.results.filter(player=actor.player_id or 0).exists()
+    ):
+        raise PermissionDenied(_("This table has a result already. If it is wrong, ask a scorer to correct it."))
 
 
 def may_change(actor: Actor, match: Match) -> bool:
@@ -95,6 +122,36 @@ def reseat(match: Match, seats: Sequence[Seat]) -> None:
     """Replace a match's results with checked ones, inside a write."""
     match.results.all().delete()
     _seat(match, seats)
+
+
+def _admitted(actor: Actor, draft: MatchDraft) -> tuple[MatchDraft, Surroundings]:
+    actor.require(Action.RECORD)
+    tidied = checked_draft(draft)
+    player_ids = {seat.player_id for seat in draft.seats} - {None}
+    around = _surroundings(actor, draft, player_ids)
+    if around.known_players < len(player_ids):
+        _refuse_unknown_player(actor, draft.seats)
+    if draft.tournament_id is not None:
+        _check_tournament(actor, draft)
+    if not actor.can(Action.SCORE) and actor.player_id not in player_ids:
+        raise PermissionDenied(_("Members record only matches that they played in. Ask a scorer to record this one."))
+    if around.may_be_finished:
+        _require_open(actor, draft.played_at, draft.tournament_id)
+    return tidied, around
+
+
+def _correct(actor: Actor, match: Match, draft: MatchDraft) -> Match:
+    before = MatchDraft.of(match)
+    draft, game = admitted(actor, draft)
+    if draft != before:
+        table_to_settle(game, draft, match)
+        for name, value in draft.match_fields().items():
+            setattr(match, name, value)
+        match.game = game
+        match.save()
+        reseat(match, draft.seats)
+        audit.log(actor, match, "changed", before=before.as_json(), after=draft.as_json())
+    return match
 
 
 def _for_changing(actor: Actor, match: Match) -> Match:
@@ -118,21 +175,23 @@ def _check_tournament(actor: Actor, draft: MatchDraft) -> None:
         raise ValidationError({"tournament": _("The match is outside this tournament's dates.")})
 
 
-def _surroundings(actor: Actor, draft: MatchDraft, player_ids: Collection[Any]) -> tuple[Game, int, bool]:
-    """In one statement: the game, how many of the players are the community's, and whether an arena is over."""
-    played_at = stored_time(draft.played_at)
+def _surroundings(actor: Actor, draft: MatchDraft, player_ids: Collection[Any]) -> Surroundings:
+    """In one statement."""
+    played_at, now = stored_time(draft.played_at), stored_time(timezone.now())
     rows = fetch(
         f"""SELECT {", ".join(GAME_COLUMNS)},
             (SELECT COUNT(*) FROM communities_player
                 WHERE id IN {id_list(player_ids)} AND community_id + 0 = g.community_id),
-            EXISTS (SELECT 1 FROM arenas_arena WHERE community_id = g.community_id AND ends_at >= %s AND ends_at < %s)
+            EXISTS (SELECT 1 FROM arenas_arena WHERE community_id = g.community_id AND ends_at >= %s AND ends_at < %s),
+            EXISTS (SELECT 1 FROM arenas_tournament t JOIN arenas_arena a ON a.id = t.arena_id
+                WHERE t.community_id = g.community_id AND t.format <> 'free' AND a.starts_at <= %s AND a.ends_at >= %s)
         FROM arenas_game g WHERE id IN {id_list([draft.game_id])} AND community_id = {actor.community.pk:d}""",
-        [played_at, stored_time(timezone.now())],
+        [played_at, now, played_at, now],
     )
     if not rows:
         raise ValidationError({"game": _("There is no such game in this community.")})
-    *game, known_players, is_over = rows[0]
-    return Game.from_db("default", GAME_COLUMNS, game), known_players, is_over
+    *game, known_players, is_over, has_tournament = rows[0]
+    return Surroundings(Game.from_db("default", GAME_COLUMNS, game), known_players, is_over, has_tournament)
 
 
 def _refuse_unknown_player(actor: Actor, seats: Sequence[Seat]) -> None:

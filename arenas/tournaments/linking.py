@@ -3,8 +3,6 @@
 A match's post-save fires before its results exist, so receivers take notes, and the write links once at its end.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -12,9 +10,10 @@ from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from arenas.models import Match, Result, Tournament
-from arenas.models.rounds import Chair, Table
+from arenas.models.rounds import Table
 from arenas.signals import history_changed
-from arenas.tournaments.results import ranks_by_match
+from arenas.tournaments.results import has_winner, ranks_by_match
+from arenas.tournaments.tables import fits, likeliest, players_at
 from communities.writing import writing
 
 
@@ -71,10 +70,10 @@ def _release(tables: QuerySet[Table]) -> set[int]:
     linked = list(tables.values_list("id", "match", "match__tournament", "round__tournament"))
     if not linked:
         return set()
-    players, ranks = _players(tables), ranks_by_match(Match.objects.filter(table__in=tables))
+    players, ranks = players_at(tables), ranks_by_match(Match.objects.filter(table__in=tables))
     for table_id, match_id, entered_in, tournament_id in linked:
         # Somebody may have missed it by withdrawing, and have come back since.
-        if entered_in != tournament_id or not _fits(ranks.get(match_id, {}), players[table_id], players[table_id]):
+        if entered_in != tournament_id or not fits(ranks.get(match_id, {}), players[table_id], players[table_id]):
             Table.objects.filter(id=table_id).update(match=None)
     return {tournament_id for *_, tournament_id in linked}
 
@@ -85,8 +84,8 @@ def _fill(tournament: Tournament) -> None:
     if not (ranks := ranks_by_match(loose)):
         return
     tables = _open_tables(tournament)
-    players = _players(tables)
-    waiting = list(tables.select_related("round").order_by("-round__number"))
+    players = players_at(tables)
+    waiting = list(tables.select_related("round"))
     withdrawn = set(tournament.entrants.filter(withdrawn=True).values_list("player", flat=True))
     former = {table.last_match_id for table in waiting}
     matches = loose.filter(id__in=ranks).values_list("id", "recorded_at", "played_at")
@@ -94,13 +93,12 @@ def _fill(tournament: Tournament) -> None:
         fitting = [
             table
             for table in waiting
-            if _fits(ranks[match_id], players[table.pk], withdrawn)
+            if fits(ranks[match_id], players[table.pk], withdrawn)
             and (table.last_match_id == match_id or table.round.paired_at <= recorded_at)
-            and (table.match_id is None or _has_winner(ranks[match_id]))
+            and (table.match_id is None or has_winner(ranks[match_id]))
         ]
         if fitting:
-            # Where the same players meet twice: its own table, else the latest one paired before it was played.
-            table = max(fitting, key=lambda each: (each.last_match_id == match_id, each.round.paired_at <= played_at))
+            table = likeliest(fitting, match_id, played_at)
             link(table.pk, match_id)
             waiting.remove(table)
 
@@ -110,20 +108,5 @@ def _open_tables(tournament: Tournament) -> QuerySet[Table]:
     drawn = []
     if tournament.is_knockout:
         results = ranks_by_match(tournament.matches.exclude(table=None))
-        drawn = [match_id for match_id, ranks in results.items() if not _has_winner(ranks)]
+        drawn = [match_id for match_id, ranks in results.items() if not has_winner(ranks)]
     return Table.objects.filter(Q(match=None) | Q(match__in=drawn), round__tournament=tournament)
-
-
-def _players(tables: QuerySet[Table]) -> dict[int, set[int]]:
-    players: dict[int, set[int]] = defaultdict(set)
-    for table_id, player_id in Chair.objects.filter(table__in=tables).values_list("table", "player"):
-        players[table_id].add(player_id)
-    return players
-
-
-def _fits(ranks: Mapping[int, int], seated: set[int], excused: Collection[int]) -> bool:
-    return bool(ranks) and ranks.keys() <= seated and (seated - ranks.keys()).issubset(excused)
-
-
-def _has_winner(ranks: Mapping[int, int]) -> bool:
-    return list(ranks.values()).count(1) == 1

@@ -11,9 +11,8 @@ from arenas.models import Match, Tournament
 from arenas.models.rounds import Chair, Round, Table
 from arenas.pairing.history import Draw
 from arenas.tournaments.access import running
-from arenas.tournaments.linking import link
 from arenas.tournaments.progress import Progress
-from arenas.tournaments.results import ranks_by_match
+from arenas.tournaments.tables import TableHasResultError
 from communities import audit
 from communities.permissions import Actor
 
@@ -57,7 +56,7 @@ def report_duel(
 ) -> Match:
     """Record a duel's match from its winner alone; None is a draw. Raises `Table.DoesNotExist`.
 
-    The same result again records nothing. In a knockout, a winner after a draw is recorded as the decider.
+    The same result again records nothing, and another raises `TableHasResultError`.
     """
     with running(actor, tournament) as tournament:
         table = Table.objects.get(round__tournament=tournament, id=table_id)
@@ -66,24 +65,17 @@ def report_duel(
             raise ValidationError({"table": _("This table is not a duel.")})
         if winner_id not in (None, *players):
             raise ValidationError({"winner": _("This player is not at this table.")})
-        ranks = {player: 1 if winner_id in (None, player) else 2 for player in players}
-        if table.match:
-            standing = ranks_by_match(tournament.matches.filter(id=table.match.pk)).get(table.match.pk, {})
-            if standing == ranks:
-                return table.match
-            if not tournament.is_knockout or 2 in standing.values():
-                raise ValidationError(
-                    {"winner": _("This table has another result already. Correct its match instead.")}
-                )
         if tournament.game_id is None:
             raise ValidationError({"game": _("Quick results need the tournament to have a game.")})
         played_at = min(timezone.now(), tournament.arena.ends_at or timezone.now())
-        seats = [Seat(player, place=rank) for player, rank in ranks.items()]
-        match = record_match(
-            actor, MatchDraft(tournament.game_id, played_at, seats, forfeit=forfeit, tournament_id=tournament.pk)
-        )
-        link(table.pk, match.pk)
-    return match
+        seats = [Seat(player, place=1 if winner_id in (None, player) else 2) for player in players]
+        draft = MatchDraft(tournament.game_id, played_at, seats, forfeit=forfeit, tournament_id=tournament.pk)
+        try:
+            return record_match(actor, draft, table_id=table.pk)
+        except TableHasResultError as clash:
+            if clash.adds_nothing:
+                return clash.match
+            raise
 
 
 def obstacle(progress: Progress) -> str | None:

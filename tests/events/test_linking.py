@@ -97,13 +97,6 @@ def test_a_deletion_reopens_the_table_and_its_undo_fills_it_again(cup):
     assert cup.table(1, "AC").match_id == match.pk
 
 
-def test_a_second_recording_stands_in_only_when_the_first_is_deleted(cup):
-    first, second = cup.play("A", "C"), cup.play("C", "A")
-    assert cup.table(1, "AC").match_id == first.pk
-    delete_match(cup.actor, first)
-    assert cup.table(1, "AC").match_id == second.pk
-
-
 def test_players_who_meet_twice_keep_each_result_at_its_own_table(cup_of):
     cup = cup_of("AB")
     cup.pair()

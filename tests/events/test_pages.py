@@ -115,7 +115,7 @@ def test_pages_keep_names_as_text_and_take_as_many_queries_for_any_size(admin, c
             progress = cup.progress
             for table in progress.latest.awaited:
                 cup.play(*(progress.names[each] for each in table.sitting.players))
-        cup.play("<i>0", "<i>1")
+        cup.play("<i>0", "<i>guest")
         with CaptureQueriesContext(connection) as captured:
             for path in "", "entrants/", "projector/", *(["rounds/1/"] if format != "free" else []):
                 response = admin.get(cup.url + path)

@@ -107,7 +107,7 @@ def test_a_quick_result_is_one_ordinary_match_however_often_it_is_sent(cup_of):
     assert report(cup, 1, "AC", "C") == report(cup, 1, "AC", "C")
     assert report(cup, 1, "BD", None, forfeit=True).forfeit
     assert (Match.objects.count(), cup.points()) == (2, {"C": 1, "B": 0.5, "D": 0.5, "A": 0})
-    for names, winner, reason in ("AC", "A", "another result"), ("BD", "B", "another result"), ("AC", "B", "not at"):
+    for names, winner, reason in ("AC", "A", "has a result"), ("BD", "B", "has a result"), ("AC", "B", "not at"):
         with pytest.raises(ValidationError, match=reason):
             report(cup, 1, names, winner)
 

@@ -103,7 +103,10 @@ class DuelResult(CommunityView):
 
     @operation("report_duel", ReportedDuelSerializer, body=DuelResultSerializer, once=True)
     def post(self, request: Request, tournament: str, id: int) -> Response:
-        """Record a duel's match from its winner alone. The same result again returns the same match."""
+        """Record a duel's match from its winner alone. The same result again returns the same match.
+
+        Another result gets 409 `table_has_result`: to replace the first, patch its match.
+        """
         found, values = tournament_at(self.community, tournament), self.body(DuelResultSerializer)
         return self.created(
             lambda: {"match": report_duel(self.actor, found, id, values["winner"], forfeit=values["forfeit"]).pk}
