@@ -16,15 +16,19 @@ from ratings.engine.instants import to_instant, to_moment
 from ratings.systems.leagues import BEGINNING, FOREVER
 from ratings.systems.outcomes import Outcome, judge
 
+# Each side is compared with every other. This many comparisons take about as long as a ledger entry.
+SIDES_PER_ENTRY = 30
+
 
 class TooLongError(Exception):
-    """The stretch of history has more seats than the caller would wait for."""
+    """Rating this stretch of history is more work than the caller would wait for."""
 
 
 @dataclass
 class History:
     contests: list[Contest]
     grants: dict[int, list[Grant]]  # by arena
+    cost: int = 0  # of rating it, in ledger entries; counted only under a limit
 
     def since(self, moment: int) -> "History":
         """Without the earlier matches. The fold passes over earlier adjustments by itself."""
@@ -34,7 +38,8 @@ class History:
         if scope == Scope():
             return list(self.contests)
         candidates = self._by_game[min(scope.games)] if len(scope.games) == 1 else self.contests
-        return [contest for contest in candidates if scope.admits(contest)]
+        first, last = (bisect_left(candidates, (moment,)) for moment in (scope.starts, scope.ends + 1))
+        return [contest for contest in candidates[first:last] if scope.admits(contest)]
 
     def player_ids(self) -> set[int]:
         seated = {player for contest in self.contests for side in contest.outcome.sides for player in side if player}
@@ -53,11 +58,14 @@ def read_history(
     arenas: Mapping[int, Definition],
     since: int = BEGINNING,
     *,
-    most_seats: int | None = None,
+    max_entries: int | None = None,
 ) -> History:
-    """At least what these arenas rate from `since` on. Call it inside a write or a snapshot."""
+    """At least what these arenas rate from `since` on. Call it inside a write or a snapshot.
+
+    Raises `TooLongError` if reading or rating it would cost more than `max_entries` ledger entries.
+    """
     where, values = _narrowing(community_id, [definition.scope for definition in arenas.values()], since)
-    limit = "" if most_seats is None else f"LIMIT {most_seats + 1}"
+    limit = "" if max_entries is None else f"LIMIT {max_entries + 1:d}"
     seats = defaultdict(list)
     for row in fetch_lazily(
         f"""SELECT r.match_id, r.player_id, r.team, r.score, r.place
@@ -66,7 +74,7 @@ def read_history(
         values,
     ):
         seats[row[0]].append(row[1:])
-    if most_seats is not None and sum(map(len, seats.values())) > most_seats:
+    if max_entries is not None and sum(map(len, seats.values())) > max_entries:
         raise TooLongError
 
     contests = []
@@ -79,7 +87,10 @@ def read_history(
         outcome = judge(seats.pop(match_id, ()), low_wins, friendly, forfeit, at)
         if isinstance(outcome, Outcome):
             contests.append(Contest(at, match_id, game_id, tournament_id, outcome))
-    return History(contests, _read_grants(arenas, since))
+    history = History(contests, _read_grants(arenas, since))
+    if max_entries is not None:
+        history.cost = _cost_of(history, arenas, max_entries)
+    return history
 
 
 @contextmanager
@@ -92,6 +103,18 @@ def without_cycle_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _cost_of(history: History, arenas: Mapping[int, Definition], max_entries: int) -> int:
+    entries = 0
+    for arena_id, definition in arenas.items():
+        entries += len(history.grants[arena_id])
+        for contest in history.contests_in(definition.scope):
+            sides = contest.outcome.sides
+            entries += sum(map(len, sides)) * (1 + len(sides) // SIDES_PER_ENTRY)
+        if entries > max_entries:
+            raise TooLongError
+    return entries
 
 
 def _narrowing(community_id: int, scopes: list[Scope], since: int) -> tuple[str, list[Any]]:

@@ -1,11 +1,11 @@
 """A replay of one arena: read its inputs, run the fold, publish the outcome."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils import timezone
 
-from communities.database import execute, id_list, insert_rows
+from communities.database import execute, fetch, id_list, insert_rows
 from ratings.careers import Rewound, rewind
 from ratings.engine.careers import Entry
 from ratings.engine.definitions import Definition
@@ -14,7 +14,7 @@ from ratings.engine.fold import Fold, Move
 from ratings.engine.instants import to_instant
 from ratings.history import History
 from ratings.models import LeagueChange, LedgerEntry, Publication, Standing
-from ratings.systems.leagues import BEGINNING
+from ratings.systems.leagues import BEGINNING, FOREVER
 
 STANDING_COLUMNS = ("arena_id", "player_id", "at", "rating", "points", "matches", "league", "top_until")
 MOVE_COLUMNS = ("arena_id", "player_id", "at", "match_id", "before", "after")
@@ -55,6 +55,18 @@ def prepare(history: History, arenas: Mapping[int, Definition], since: int) -> l
         )
         for arena_id, definition in arenas.items()
     ]
+
+
+def entries_since(arena_ids: Collection[int], since: int, limit: int = FOREVER) -> dict[int, int]:
+    """How many stored entries a replay would erase, by arena. Counting stops at `limit`."""
+    rows = fetch(
+        f"""SELECT arena_id, COUNT(*) FROM (
+            SELECT s.arena_id FROM ratings_standing s JOIN ratings_ledgerentry e
+            ON e.arena_id = s.arena_id AND e.player_id = s.player_id AND e.at >= {since:d}
+            WHERE s.arena_id IN {id_list(arena_ids)} AND s.at >= {since:d} LIMIT {limit:d}
+        ) stale GROUP BY arena_id"""
+    )
+    return dict.fromkeys(arena_ids, 0) | dict(rows)
 
 
 def publish(results: Sequence[tuple[Replay, Fold]]) -> None:

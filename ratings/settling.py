@@ -15,12 +15,12 @@ from ratings.engine.fold import Fold
 from ratings.history import read_history, without_cycle_collection
 from ratings.jobs import Report, ignore_progress
 from ratings.models import Job, StaleMark
-from ratings.replays import Replay, prepare, publish, publish_definitions
+from ratings.replays import Replay, entries_since, prepare, publish, publish_definitions
 from ratings.staleness import SETTLE, Staleness
 from ratings.systems.leagues import BEGINNING
 
 # Arenas are published together up to this size: more would hold memory and the lock, fewer would cost commits.
-ENTRIES_PER_WRITE = 200_000
+MAX_ENTRIES_PER_WRITE = 40_000
 
 
 def settle(community_id: int, report: Report = ignore_progress) -> None:
@@ -70,6 +70,7 @@ def _settle_marks(community_id: int, report: Report) -> None:
             return  # Another replay has just finished.
         history = read_history(community_id, definitions, min(by_moment))
         replays = [replay for since, arenas in by_moment.items() for replay in prepare(history, arenas, since)]
+        stale = {pk: count for since, arenas in by_moment.items() for pk, count in entries_since(arenas, since).items()}
     # The longest comes last, when it alone holds the history and can free it as its ledger grows.
     del history
     replays.sort(key=lambda replay: len(replay.contests))
@@ -84,11 +85,16 @@ def _settle_marks(community_id: int, report: Report) -> None:
 
     marks_read = {arena_id: {mark.pk for mark in each} for arena_id, each in marks.items()}
     ready: list[tuple[Replay, Fold]] = []
+    entries = 0
     for replay in replays:
-        ready.append((replay, replay.run(count)))
-        if replay is replays[-1] or sum(len(fold.ledger) for _, fold in ready) >= ENTRIES_PER_WRITE:
+        fold = replay.run(count)
+        replaced = max(len(fold.ledger), stale[replay.arena_id])
+        if ready and entries + replaced > MAX_ENTRIES_PER_WRITE:
             _publish_current(community_id, ready, marks_read)
-            ready.clear()
+            ready, entries = [], 0
+        ready.append((replay, fold))
+        entries += replaced
+    _publish_current(community_id, ready, marks_read)
 
 
 def _publish_current(community_id: int, ready: list[tuple[Replay, Fold]], marks_read: dict[int, set[int]]) -> None:

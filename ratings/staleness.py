@@ -13,11 +13,11 @@ from ratings.engine.definitions import Definition
 from ratings.engine.instants import to_instant
 from ratings.history import TooLongError, read_history
 from ratings.models import StaleMark
-from ratings.replays import prepare, publish, publish_definitions
+from ratings.replays import Replay, entries_since, prepare, publish, publish_definitions
 from ratings.systems.leagues import BEGINNING, FOREVER
 
-# A replay of up to this many seats takes a fraction of a second, and runs before the answer.
-SHORT_REPLAY_SEATS = 8_000
+# A write replays up to this many ledger entries, over all its arenas, before it answers: a fraction of a second.
+MAX_ENTRIES_AT_ONCE = 16_000
 SETTLE = "ratings.settling.settle"
 
 
@@ -31,6 +31,7 @@ class Staleness:
     redefined: set[int] = field(default_factory=set)
     is_part_of_settling: bool = False
     left_marks: bool = False
+    entries_spent: int = 0
 
     def note_positions(self, match_ids: Iterable[int]) -> None:
         rows = fetch(f"SELECT played_at, game_id, tournament_id FROM arenas_match WHERE id IN {id_list(match_ids)}")
@@ -40,6 +41,8 @@ class Staleness:
         self.arenas[arena_id] = min(since, self.arenas.get(arena_id, FOREVER))
 
     def __call__(self) -> None:
+        if not (self.match_ids or self.positions or self.stretches or self.arenas or self.redefined):
+            return
         if self.match_ids:
             self.note_positions(self.match_ids)
         candidates = self._candidates()
@@ -56,7 +59,8 @@ class Staleness:
                 if arena_id in redefined:
                     since = min(since, definition.first_difference(stored))
                 replays[since][arena_id] = definition
-        for since, arenas in replays.items():
+        # The shortest first, as the first that is too long ends the write's replaying.
+        for since, arenas in sorted(replays.items(), reverse=True):
             if since < FOREVER and not self._replay_if_short(arenas, since):
                 marks |= dict.fromkeys(arenas, since)
         publish_definitions({arena_id: each for arena_id, each in redefined.items() if arena_id not in marks})
@@ -83,11 +87,24 @@ class Staleness:
 
     def _replay_if_short(self, arenas: dict[int, Definition], since: int) -> bool:
         try:
-            history = read_history(self.community_id, arenas, since, most_seats=SHORT_REPLAY_SEATS)
+            replays = self._prepare_within_limit(arenas, since)
         except TooLongError:
+            self.entries_spent = MAX_ENTRIES_AT_ONCE  # Finding that out may have read as much.
             return False
-        publish([(replay, replay.run()) for replay in prepare(history, arenas, since)])
+        publish([(replay, replay.run()) for replay in replays])
         return True
+
+    def _prepare_within_limit(self, arenas: dict[int, Definition], since: int) -> list[Replay]:
+        """A replay costs the entries that it writes, or those that it erases if they are more."""
+        left = MAX_ENTRIES_AT_ONCE - self.entries_spent
+        history = read_history(self.community_id, arenas, since, max_entries=left)
+        replays, erased = prepare(history, arenas, since), 0
+        if since == BEGINNING or any(replay.start.overtaken for replay in replays):
+            erased = sum(entries_since(arenas, since, limit=left + 1).values())
+        if erased > left:
+            raise TooLongError
+        self.entries_spent += max(history.cost, erased)
+        return replays
 
     def _leave_for_later(self, marks: dict[int, int]) -> None:
         if not marks:
@@ -103,4 +120,5 @@ def settle_now(community_id: int) -> bool:
     with writing(community_id) as write:
         staleness = write.finisher(Staleness)
         write.finish()
+        write.finisher(Staleness).entries_spent = staleness.entries_spent
     return staleness.left_marks

@@ -51,6 +51,6 @@ def long_replays(monkeypatch):
 
     def begin():
         monkeypatch.setattr(jobs, "answer_without_waiting", True)
-        monkeypatch.setattr("ratings.staleness.SHORT_REPLAY_SEATS", 0)
+        monkeypatch.setattr("ratings.staleness.MAX_ENTRIES_AT_ONCE", 0)
 
     return begin

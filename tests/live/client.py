@@ -8,14 +8,14 @@ from urllib.parse import urljoin
 
 import requests
 
-from ratings.staleness import SHORT_REPLAY_SEATS
+from ratings.staleness import MAX_ENTRIES_AT_ONCE
 from tests.live.servers import eventually
 from tests.live.site import session
 
 HOST = "Ada"
 GUESTS = ["Борис", "Chen", "Dara", "Emeka"]
 BEGINNING = datetime(2024, 1, 1, tzinfo=UTC)
-LONG_HISTORY = SHORT_REPLAY_SEATS // 2 + 500  # matches: a change to the oldest is left to the worker
+LONG_HISTORY = MAX_ENTRIES_AT_ONCE // 4 + 500  # matches: a change to the oldest is left to the worker
 
 
 def history(matches):

@@ -71,7 +71,7 @@ def test_many_writes_wait_for_one_job(club, long_replays):
 
 
 def test_a_command_waits_for_its_long_replay(club, monkeypatch):
-    monkeypatch.setattr("ratings.staleness.SHORT_REPLAY_SEATS", 0)
+    monkeypatch.setattr("ratings.staleness.MAX_ENTRIES_AT_ONCE", 0)
     club.play("A", "B")
     assert club.elos() == {"A": 1016, "B": 984}
     assert not (Job.objects.exists() or StaleMark.objects.exists())
