@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from arenas.models import Arena, Game, Tournament
-from arenas.rulebooks import Rulebook, RuleChange, changed, default_rulebook, rulebook_of, store_rulebook
+from arenas.rulebooks import Rulebook, RuleChange, changed, default_rulebook, reverted, rulebook_of, store_rulebook
 from arenas.seasons import begin_series
 from arenas.slugs import free_arena_slug
 from communities import audit
@@ -82,12 +82,12 @@ def change_rules(actor: Actor, arena: Arena, change: RuleChange) -> None:
 
 
 def remove_version(actor: Actor, arena: Arena, effective_from: datetime | None) -> None:
-    """Revert a dated version: the one before it stays in force."""
+    """Revert a dated version: what it changed goes back to the version before."""
     if effective_from is None:
         raise ValidationError({"effective_from": _("The first version cannot be removed, only changed.")})
     with writing(actor.community.pk):
         arena.refresh_from_db()
-        set_rulebook(actor, arena, rulebook_of(arena).without(effective_from))
+        set_rulebook(actor, arena, reverted(rulebook_of(arena), arena.kind, effective_from))
 
 
 def rule_changes(arena: Arena) -> QuerySet[AuditEntry]:

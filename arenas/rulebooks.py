@@ -41,6 +41,10 @@ class Rulebook:
     def version_at(self, moment: datetime) -> Version:
         return [version for version in self.versions if (version.effective_from or moment) <= moment][-1]
 
+    def versions_from(self, moment: datetime | None) -> list[Version]:
+        """Those in force at the moment or later. With no moment, all."""
+        return self.versions[self.versions.index(self.version_at(moment)) :] if moment else self.versions
+
     def without(self, effective_from: datetime) -> "Rulebook":
         return replace(self, versions=[each for each in self.versions if each.effective_from != effective_from])
 
@@ -135,6 +139,26 @@ def changed(rulebook: Rulebook, kind: str, change: RuleChange) -> Rulebook:
         and result.version_at(since) == replace(rulebook.version_at(since), effective_from=since)
     )
     return rulebook if is_idle else result
+
+
+def reverted(rulebook: Rulebook, kind: str, effective_from: datetime) -> Rulebook:
+    """Without a dated version. What it changed goes back in the later ones too, up to one that changed it again."""
+    position = next((n for n, each in enumerate(rulebook.versions) if each.effective_from == effective_from), 0)
+    if not position:
+        return rulebook
+    before, removed, *later = rulebook.versions[position - 1 :]
+    versions, inherited, inherits_leagues = rulebook.versions[:position], before.parameters, True
+    for version in later:
+        inherited = {
+            name: value
+            for name, value in inherited.items()
+            if version.parameters.get(name) == removed.parameters.get(name)
+        }
+        inherits_leagues = inherits_leagues and version.leagues == removed.leagues
+        leagues = before.leagues if inherits_leagues else version.leagues
+        restored = Version(version.effective_from, version.parameters | inherited, leagues)
+        versions.append(checked(kind, rulebook.system, restored))
+    return replace(rulebook, versions=versions)
 
 
 def check_system(system: str) -> None:

@@ -4,6 +4,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -127,7 +128,16 @@ class Session:
 
     def corrections(self) -> Iterator[Figure]:
         timer, api = Timer(self.headers, self.site.port), reads.API.format(slug=SLUG)
-        preview = self.repeat(timer, "POST", api + "arenas/main/preview/", {"parameters": {"k": 24}})
+        self.forget_peaks()
+        previews = []
+        for k in 24, 25, 26:  # Other rules each time, or a long preview's stored result would answer.
+            start = time.perf_counter()
+            ask = partial(timer.ask, "POST", api + "arenas/main/preview/", {"parameters": {"k": k}})
+            while isinstance(answer := ask(), dict) and "progress" in answer:
+                time.sleep(0.05)
+            previews.append(time.perf_counter() - start)
+        preview = Figure.of("", previews)
+        preview.megabytes = self.peak()
         preview.name, preview.target = "preview rules for the whole history", 1500 if self.matches <= LARGE else None
         yield preview
 

@@ -1,7 +1,6 @@
 """An arena's rating quality, and the search for better rules: at once when that is quick, else as a job."""
 
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any
 
 from django.db.models import QuerySet
@@ -13,15 +12,15 @@ from communities.database import snapshot
 from communities.permissions import Action, Actor
 from ratings import jobs
 from ratings.definitions import definition_of
-from ratings.engine.definitions import Definition
 from ratings.engine.instants import to_instant
 from ratings.engine.predictions import COIN_TOSS
 from ratings.engine.search import Trial
+from ratings.fingerprints import history_basis, rules_fingerprint, still_holds
 from ratings.history import TooLongError, read_history, without_cycle_collection
 from ratings.models import Job
 
 EVALUATE = "ratings.quality.evaluate_in_background"
-SEATS_MEASURED_AT_ONCE = 1000
+MAX_ENTRIES_AT_ONCE = 1000
 
 VERDICTS = {
     "good": gettext_lazy("The ratings predict results clearly better than chance."),
@@ -37,7 +36,7 @@ VERDICTS = {
 
 @dataclass
 class Findings:
-    """The latest of what is known about an arena's present rules."""
+    """The latest of what is known about an arena's present rules and history."""
 
     quality: dict[str, Any] | None
     search: dict[str, Any] | None  # an evaluation with a `suggestion`
@@ -47,18 +46,20 @@ class Findings:
 
 
 def evaluate(
-    arena: Arena, *, suggest: bool, report: jobs.Report = jobs.ignore_progress, most_seats: int | None = None
+    arena: Arena, *, suggest: bool, report: jobs.Report = jobs.ignore_progress, max_entries: int | None = None
 ) -> dict[str, Any]:
     now = to_instant(timezone.now())
     with snapshot(), without_cycle_collection():
         definition = definition_of(arena)
-        history = read_history(arena.community_id, {arena.pk: definition}, most_seats=most_seats)
+        history = read_history(arena.community_id, {arena.pk: definition}, max_entries=max_entries)
         trial = Trial(definition, history.contests_in(definition.scope), history.grants[arena.pk], now)
+        basis = history_basis(arena.pk, trial.contests[-1].at if trial.contests else now)
     record = trial.judge()
     return {
         "arena": arena.slug,
         "system": definition.system.key,
-        "fingerprint": _fingerprint(definition),
+        "fingerprint": rules_fingerprint(definition),
+        "basis": basis,
         "measured_at": timezone.now().isoformat().replace("+00:00", "Z"),
         "matches": len(trial.contests),
         "matches_judged": len(record.losses),
@@ -70,7 +71,7 @@ def evaluate(
 
 def in_words(evaluation: dict[str, Any]) -> dict[str, Any]:
     """An evaluation as scripts get it, with its verdict as a sentence in the reader's language."""
-    shown = {name: value for name, value in evaluation.items() if name != "fingerprint"}
+    shown = {name: value for name, value in evaluation.items() if name not in ("fingerprint", "basis")}
     return shown | {"summary": str(VERDICTS[evaluation["verdict"]])}
 
 
@@ -92,18 +93,17 @@ def findings_on(actor: Actor, arena: Arena) -> Findings:
     actor.require(Action.ADMINISTER)
     latest = _jobs_of(arena).first()
     # What was measured under other rules says nothing of these.
-    stored = _jobs_of(arena).filter(result__fingerprint=_fingerprint(definition_of(arena)))
-    results = stored.values_list("result", flat=True)
+    stored = _jobs_of(arena).filter(result__fingerprint=rules_fingerprint(definition_of(arena)))
     quality: dict[str, Any] | None
     try:
-        quality, is_live = evaluate(arena, suggest=False, most_seats=SEATS_MEASURED_AT_ONCE), True
+        quality, is_live = evaluate(arena, suggest=False, max_entries=MAX_ENTRIES_AT_ONCE), True
     except TooLongError:
-        quality, is_live = results.first(), False
+        quality, is_live = _latest_result(arena, stored), False
         if quality is None and not (latest and latest.failed):
             latest = start_evaluation(actor, arena, suggest=False)
     return Findings(
         quality,
-        results.filter(arguments__suggest=True).first(),
+        _latest_result(arena, stored.filter(arguments__suggest=True)),
         is_live,
         latest if latest and not latest.finished_at else None,
         bool(latest and latest.failed),
@@ -115,5 +115,7 @@ def _jobs_of(arena: Arena) -> QuerySet[Job]:
     return evaluations.filter(arguments__arena_id=arena.pk).order_by("-id")
 
 
-def _fingerprint(definition: Definition) -> str:
-    return sha256(definition.text.encode()).hexdigest()
+def _latest_result(arena: Arena, finished: QuerySet[Job]) -> dict[str, Any] | None:
+    """None once a match that it rested on has been corrected or removed."""
+    result = finished.values_list("result", flat=True).first()
+    return result if result and still_holds(arena.pk, result.get("basis")) else None

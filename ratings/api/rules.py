@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from arenas.configuring import proposed_rulebook, remove_version, revert_rules, rule_changes
 from arenas.models import RuleVersion
 from arenas.rulebooks import Rulebook, Version, rulebook_of
+from communities.api.errors import Refusal
 from communities.api.fields import Author, Id, Moment, author_name, timestamp
 from communities.api.paging import PageQuery, page_of, paged, sliced
 from communities.api.schema import operation
@@ -27,7 +28,8 @@ from ratings.api.arenas import (
 )
 from ratings.api.boards import RowSerializer
 from ratings.api.settling import done, unanswered
-from ratings.previews import preview
+from ratings.models import Job
+from ratings.previews import RETRY_FAILED_AFTER, preview_or_job
 from ratings.systems import SYSTEMS
 from ratings.systems.leagues import TIERS
 from ratings.systems.parameters import Parameter
@@ -70,6 +72,10 @@ class PreviewSerializer(serializers.Serializer):
     results = PreviewRowSerializer(many=True, help_text="The whole board that would result, in its order.")
 
 
+class PreviewProgressSerializer(serializers.Serializer):
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+
+
 class SystemSerializer(serializers.Serializer):
     key = serializers.CharField()
     title = serializers.CharField()
@@ -105,7 +111,7 @@ class Versions(CommunityView):
 class OneVersion(CommunityView):
     @unanswered("delete_rule_version")
     def delete(self, request: Request, arena: str, id: int) -> Response:
-        """The version before it stays in force. The first cannot be deleted."""
+        """What it changed goes back to the version before, in later versions too. The first cannot be deleted."""
         found = self.community.arenas.get(slug=arena)
         return done(self, lambda: remove_version(self.actor, found, found.versions.get(pk=id).effective_from))
 
@@ -136,11 +142,20 @@ class RevertRules(CommunityView):
 
 
 class Preview(CommunityView):
-    @operation("preview_rules", PreviewSerializer, body=RuleChangeSerializer)
+    @operation("preview_rules", PreviewSerializer, body=RuleChangeSerializer, others={202: PreviewProgressSerializer})
     def post(self, request: Request, arena: str) -> Response:
-        """Today's board beside the one that a PATCH of the arena with this body would give. Nothing is stored."""
+        """Today's board beside the one that a PATCH of the arena with this body would give. No rules change.
+
+        A long history is rated in the background, and the answer is 202: repeat the request until it is 200.
+        """
         found = self.community.arenas.get(slug=arena)
         change = take_rule_edit(found, self.body(RuleChangeSerializer))
+        shown = preview_or_job(found, proposed_rulebook(found, change))
+        if isinstance(shown, Job):
+            if shown.failed:
+                message = gettext("The preview failed. Try again in a minute.")
+                raise Refusal(503, "unavailable", message, {"Retry-After": str(RETRY_FAILED_AFTER.seconds)})
+            return Response({"progress": shown.progress}, status=202, headers={"Retry-After": "1"})
         results = [
             {
                 "before": row.before and row.before.as_json(),
@@ -148,7 +163,7 @@ class Preview(CommunityView):
                 "places_gained": row.places_gained,
                 "changes_league": row.changes_league,
             }
-            for row in preview(found, proposed_rulebook(found, change)).rows
+            for row in shown.rows
         ]
         return Response({"results": results})
 

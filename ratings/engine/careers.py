@@ -1,7 +1,7 @@
 """One player's whole state in one arena, and its packed form in a ledger entry."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cache
 from struct import Struct
 from typing import Any, NamedTuple, get_type_hints
@@ -90,6 +90,13 @@ class Career:
         """The latest results, oldest first."""
         digits = (self.form_digits // 4**n % 4 for n in reversed(range(FORM_LENGTH)))
         return [("lost", "drew", "won")[digit - 1] for digit in digits if digit]
+
+    def as_json(self) -> tuple:
+        return astuple(self)
+
+    @classmethod
+    def from_json(cls, state_type: Any, stored: Sequence[Any]) -> "Career":
+        return cls(state_type._make(stored[0]), *stored[1:])
 
     def pack(self, layout: Struct) -> bytes:
         return layout.pack(

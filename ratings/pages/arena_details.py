@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
@@ -16,6 +15,8 @@ from arenas.rulebooks import RuleChange
 from communities.models import Community
 from communities.names import NAME_LENGTH
 from communities.pages.access import community_page, page
+from communities.pages.editing import EditForm, under_write_lock
+from communities.pages.submitting import refusals_on
 from communities.permissions import Action, Actor
 from communities.times import end_of_day, start_of_day
 from ratings.systems import DEFAULT_SYSTEM, SYSTEMS
@@ -23,7 +24,7 @@ from ratings.systems import DEFAULT_SYSTEM, SYSTEMS
 DATE = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
-class ArenaForm(forms.Form):
+class ArenaForm(EditForm):
     name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
     system = forms.ChoiceField(
         label=_("Rating system"),
@@ -67,7 +68,7 @@ class ArenaForm(forms.Form):
 
     def details(self) -> dict[str, Any]:
         """Only what was changed, so that a time of day set through the API survives an edit here."""
-        details = {name: self.cleaned_data[name] for name in self.changed_data if name != "system"}
+        details = {name: value for name, value in self.changes.items() if name != "system"}
         for name, bound in ("starts_at", start_of_day), ("ends_at", end_of_day):
             if details.get(name):
                 details[name] = bound(details[name], self.zone)
@@ -87,26 +88,23 @@ def new(request: HttpRequest, actor: Actor) -> HttpResponse:
     kind = Arena.Kind.CUSTOM if request.GET.get("kind") == Arena.Kind.CUSTOM else Arena.Kind.SEASON
     form = ArenaForm(request.POST or None, actor.community, kind)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             arena = create_arena(actor, kind, RuleChange(form.cleaned_data["system"]), **form.details())
             return redirect("arena", actor.community.slug, arena.slug)
-        except ValidationError as error:
-            form.add_error(None, error)
     return page(request, actor, "ratings/rules/new.html", form=form, kind=kind)
 
 
 @community_page(Action.ADMINISTER)
+@under_write_lock
 def edit(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
     chosen = _with_details(actor, arena)
     form = ArenaForm(request.POST or None, actor.community, chosen.kind, chosen)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             update_arena(actor, chosen, **form.details())
             messages.success(request, gettext("The arena is saved."))
             return redirect("arena", actor.community.slug, chosen.slug)
-        except ValidationError as error:
-            form.add_error(None, error)
-            chosen.refresh_from_db()
+        chosen.refresh_from_db()
     return page(request, actor, "ratings/rules/details.html", form=form, arena=chosen)
 
 

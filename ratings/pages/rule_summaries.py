@@ -34,18 +34,21 @@ def differences(old: Rulebook, new: Rulebook) -> list[Difference]:
 
 
 def version_differences(system: str, old: Version, new: Version) -> list[Difference]:
-    before, after = _in_words(system, old), _in_words(system, new)
-    return [Difference(label, before[label], after[label]) for label in after if before[label] != after[label]]
+    before, after = values_in_words(system, old), values_in_words(system, new)
+    return [
+        Difference(label, before[name][1], text) for name, (label, text) in after.items() if before[name][1] != text
+    ]
 
 
 def _version(rulebook: Rulebook, since: datetime | None) -> Version:
     return rulebook.version_at(since) if since else rulebook.versions[0]
 
 
-def _in_words(system: str, version: Version) -> dict[str, str]:
+def values_in_words(system: str, version: Version) -> dict[str, tuple[str, str]]:
+    """The label and the value of each parameter, and of the leagues, by name."""
     words = {}
     for name, parameter in declared_parameters(system).items():
         value: Any = version.parameters.get(name, parameter.default)
-        words[_(parameter.label)] = _(parameter.choices[value]) if parameter.choices else f"{value:.10g}"
-    words[_("Leagues")] = ", ".join(str(League.Tier(tier).label) for tier in version.leagues) or _("None")
+        words[name] = _(parameter.label), _(parameter.choices[value]) if parameter.choices else f"{value:.10g}"
+    words["leagues"] = _("Leagues"), ", ".join(str(League.Tier(tier).label) for tier in version.leagues) or _("None")
     return words

@@ -7,20 +7,21 @@ from itertools import pairwise
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from arenas.configuring import rule_changes, set_rulebook
 from arenas.models import Arena
-from arenas.rulebooks import Rulebook, changed, default_rulebook, rulebook_of
+from arenas.rulebooks import Rulebook, changed, default_rulebook, reverted, rulebook_of
 from arenas.sheets import as_id
 from communities.pages.access import community_page, page
+from communities.pages.editing import under_write_lock
 from communities.permissions import Action, Actor
-from communities.writing import writing
+from ratings.models import Job
 from ratings.pages.rule_summaries import differences, version_differences
 from ratings.pages.rules_form import RulesForm
-from ratings.previews import preview
+from ratings.previews import preview_or_job
 from ratings.settling import settling_progress
 from ratings.systems import SYSTEMS
 
@@ -28,22 +29,30 @@ PREVIEW_ROWS = 100
 
 
 @community_page(Action.ADMINISTER)
+@under_write_lock
 def settings(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
-    """The query holds the proposal, so a preview can be linked to; posting to the same address saves it."""
+    """The query holds the proposal, so a preview can be linked to. A POST saves it, or leads to a new preview."""
     chosen = actor.community.arenas.get(slug=arena)
     rulebook = rulebook_of(chosen)
-    form = RulesForm(chosen, rulebook, request.GET)
-    proposal = _proposal(request, chosen, rulebook, form) if "preview" in request.GET else None
-    if proposal and request.method == "POST":
-        if _save(actor, chosen, proposal, request.POST.get("basis", "")):
+    query = _typed(request.POST) if "system" in request.POST else request.GET
+    form = RulesForm(chosen, rulebook, query)
+    proposal = _proposal(chosen, rulebook, form, query) if "preview" in query else None
+    if request.method == "POST":
+        basis = request.POST.get("basis")
+        if basis and proposal and basis == _basis(rulebook, proposal):
+            set_rulebook(actor, chosen, proposal)
             messages.success(request, _("The rules are saved."))
             return redirect("arena-versions", actor.community.slug, chosen.slug)
-        messages.warning(request, _("Someone changed these rules meanwhile. Check the new preview, then save again."))
+        if basis and proposal != rulebook:
+            messages.warning(request, _why_not_saved(basis, rulebook))
+        return redirect(f"{request.path}?{query.urlencode()}")
     context: dict = {"arena": chosen, "form": form, "systems": SYSTEMS.values(), "in_force": rulebook.system}
-    if proposal == rulebook:
+    if proposal == rulebook and form.unchanged_values:
+        messages.info(request, _("Nothing is changed. Edit a value, or tick one under “Also apply”."))
+    elif proposal == rulebook:
         messages.info(request, _("These are the rules already in force."))
     elif proposal:
-        context |= _preview(chosen, rulebook, proposal)
+        context |= _preview(chosen, rulebook, proposal) | {"goes_back": "revert" in query or "remove" in query}
     return page(request, actor, "ratings/rules/settings.html", **context)
 
 
@@ -80,13 +89,22 @@ def _progress(arena: Arena) -> dict:
     return {"settling": settling, "progress": round(100 * settling_progress(arena.community_id)) if settling else 0}
 
 
-def _proposal(request: HttpRequest, arena: Arena, rulebook: Rulebook, form: RulesForm) -> Rulebook | None:
-    if "revert" in request.GET:
-        return Rulebook.from_json(rule_changes(arena).get(pk=as_id(request.GET.get("revert", "")) or 0).before)
-    if "remove" in request.GET:
-        since = arena.versions.get(pk=as_id(request.GET.get("remove", "")) or 0).effective_from
-        return rulebook.without(since) if since else rulebook
+def _typed(posted: QueryDict) -> QueryDict:
+    query = posted.copy()
+    for name in "csrfmiddlewaretoken", "basis":
+        query.pop(name, None)
+    query["preview"] = "1"
+    return query
+
+
+def _proposal(arena: Arena, rulebook: Rulebook, form: RulesForm, query: QueryDict) -> Rulebook | None:
+    if "revert" in query:
+        return Rulebook.from_json(rule_changes(arena).get(pk=as_id(query.get("revert", "")) or 0).before)
     try:
+        if "remove" in query:
+            # From an old tab, the version may be gone already.
+            version = arena.versions.filter(pk=as_id(query.get("remove", "")) or 0).exclude(effective_from=None).first()
+            return reverted(rulebook, arena.kind, version.effective_from) if version else rulebook
         return changed(rulebook, arena.kind, form.change()) if form.is_valid() else None
     except ValidationError as error:
         form.add_refusals(error.message_dict)
@@ -94,10 +112,12 @@ def _proposal(request: HttpRequest, arena: Arena, rulebook: Rulebook, form: Rule
 
 
 def _preview(arena: Arena, rulebook: Rulebook, proposal: Rulebook) -> dict:
-    shown = preview(arena, proposal)
-    return {
-        "basis": _digest(rulebook),
-        "differences": differences(rulebook, proposal),
+    shown = preview_or_job(arena, proposal)
+    proposed = {"is_proposed": True, "differences": differences(rulebook, proposal)}
+    if isinstance(shown, Job):
+        return proposed | {"job": shown}
+    return proposed | {
+        "basis": _basis(rulebook, proposal),
         "today": shown.today.rows[:PREVIEW_ROWS],
         "result": shown.rows[:PREVIEW_ROWS],
         "players": len(shown.rows),
@@ -107,14 +127,15 @@ def _preview(arena: Arena, rulebook: Rulebook, proposal: Rulebook) -> dict:
     }
 
 
-def _save(actor: Actor, arena: Arena, proposal: Rulebook, basis: str) -> bool:
-    """Only if the rules are still those that were previewed."""
-    with writing(actor.community.pk):
-        arena.refresh_from_db()
-        if _digest(rulebook_of(arena)) != basis:
-            return False
-        set_rulebook(actor, arena, proposal)
-    return True
+def _basis(rulebook: Rulebook, proposal: Rulebook) -> str:
+    """What a preview stood on. Rules are saved only while it is the same."""
+    return f"{_digest(rulebook)}:{_digest(proposal)}"
+
+
+def _why_not_saved(basis: str, rulebook: Rulebook) -> str:
+    if basis.startswith(_digest(rulebook)):
+        return _("Not saved yet: you changed the form after the preview. Check the new preview, then save again.")
+    return _("Someone changed these rules meanwhile. Check the new preview, then save again.")
 
 
 def _digest(rulebook: Rulebook) -> str:

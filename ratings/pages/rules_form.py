@@ -1,6 +1,7 @@
 """The form for an arena's rules, made from the declarations of its system and of the leagues."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -9,8 +10,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from arenas.models import Arena
-from arenas.rulebooks import Rulebook, RuleChange, changed
+from arenas.rulebooks import Rulebook, RuleChange, Version, changed
 from communities.times import start_of_day
+from ratings.pages.rule_summaries import values_in_words
 from ratings.systems import SYSTEMS
 from ratings.systems.parameters import Parameter
 from ratings.systems.rules import declared_parameters
@@ -34,15 +36,26 @@ class RulesForm(forms.Form):
         help_text=_("Earlier matches keep their results. Leave it empty to rate the whole history again."),
     )
 
+    also = forms.MultipleChoiceField(
+        label=_("Also apply"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("You left these as they are today, but they have other values for part of this time."),
+    )
+
     def __init__(self, arena: Arena, rulebook: Rulebook, query: Any) -> None:
-        self.arena = arena
+        self.arena, self.rulebook = arena, rulebook
+        self.unchanged_values: list[tuple[str, str]] = []
         self.system = SYSTEMS.get(query.get("system"), SYSTEMS[rulebook.system])
         self.changes_system = self.system.key != rulebook.system
         self.shown = changed(rulebook, arena.kind, RuleChange(self.system.key)).version_at(timezone.now())
         data = {name: _as_typed(value) for name, value in self.shown.parameters.items()} | query.dict()
         self.offered = self._offered_leagues()
         ticked = query.getlist("leagues") if "has_leagues" in query else self.shown.leagues
-        super().__init__(data | {"leagues": [tier for tier in ticked if tier in self.offered]})
+        known = [*self.shown.parameters, "leagues"]
+        also = [name for name in query.getlist("also") if name in known]
+        super().__init__(data | {"leagues": [tier for tier in ticked if tier in self.offered], "also": also})
+        self.fields["also"].choices = list(zip(known, known, strict=True))  # type: ignore[attr-defined]
         self.fields["leagues"].choices = self.offered  # type: ignore[attr-defined]
         if self.changes_system:
             del self.fields["effective_from"]
@@ -55,22 +68,46 @@ class RulesForm(forms.Form):
     def league_fields(self) -> list[forms.BoundField]:
         return [self[name] for tier, names in THRESHOLDS.items() if tier in self.offered for name in names]
 
+    def clean_leagues(self) -> list[str]:
+        ticked = self.cleaned_data["leagues"]
+        if ticked and "amateur" not in ticked and "amateur" in self.shown.leagues:
+            raise forms.ValidationError(
+                gettext("The amateur league holds everyone who is in no other. Keep it, or untick every league.")
+            )
+        return ticked
+
     def change(self) -> RuleChange:
-        cleaned = self.cleaned_data
-        parameters = {
-            name: cleaned[name] for name, shown in self.shown.parameters.items() if cleaned.get(name, shown) != shown
-        }
+        """What was edited, and what is ticked under "Also apply"."""
+        cleaned, shown = self.cleaned_data, _values(self.shown)
         # A league that this system cannot have is kept for the day another system can.
         leagues = set(cleaned["leagues"])
         if leagues:
             leagues |= set(self.shown.leagues) - self.offered.keys()
+        typed = {name: cleaned.get(name, value) for name, value in shown.items()} | {"leagues": leagues}
         day = cleaned.get("effective_from")
-        return RuleChange(
-            self.system.key,
-            parameters,
-            None if leagues == set(self.shown.leagues) else leagues,
-            day and start_of_day(day, self.arena.community.zone),
-        )
+        since = day and start_of_day(day, self.arena.community.zone)
+        edited = [name for name in shown if typed[name] != shown[name]]
+        applied = {name: typed[name] for name in edited + self._offer_unchanged(edited, since)}
+        new_leagues = applied.pop("leagues", None)
+        return RuleChange(self.system.key, applied, new_leagues, since)
+
+    def _offer_unchanged(self, edited: list[str], since: datetime | None) -> list[str]:
+        """List today's values that do not hold all the way from `since`, and return the ticked ones.
+
+        With nothing edited, they are all that the user can have meant, so they come ticked.
+        """
+        versions = [] if self.changes_system else list(map(_values, self.rulebook.versions_from(since)))
+        offered = [
+            name
+            for name, value in _values(self.shown).items()
+            if name not in edited and any(version.get(name, value) != value for version in versions)
+        ]
+        if not edited and "has_also" not in self.data:
+            self.data = {**self.data, "also": offered}
+        words = values_in_words(self.system.key, self.shown)
+        self.unchanged_values = [(name, ": ".join(words[name])) for name in offered]
+        self.fields["also"].choices = self.unchanged_values  # type: ignore[attr-defined]
+        return [name for name in offered if name in self.data["also"]]
 
     def add_refusals(self, by_field: Mapping[str, list[str]]) -> None:
         for key, messages in by_field.items():
@@ -88,6 +125,10 @@ class RulesForm(forms.Form):
         if not self.system.has_hidden_elo:
             del choices["novice"]
         return choices
+
+
+def _values(version: Version) -> dict[str, Any]:
+    return version.parameters | {"leagues": set(version.leagues)}
 
 
 def _as_typed(value: Any) -> Any:

@@ -95,4 +95,5 @@ class Parameters:
     def out_of_order(self, low: str, high: str) -> dict[str, Phrase]:
         if getattr(self, low) <= getattr(self, high):
             return {}
-        return {low: Phrase(gettext_noop("%(low)s cannot be above %(high)s."), {"low": low, "high": high})}
+        labels = {"low": Phrase(self.declared()[low].label), "high": Phrase(self.declared()[high].label)}
+        return {low: Phrase(gettext_noop("“%(low)s” cannot be above “%(high)s”."), labels)}

@@ -66,6 +66,27 @@ def test_versions_and_changes_can_be_reverted(club):
     assert club.elos()["A"] == 1016
 
 
+def test_a_reverted_value_stays_from_where_it_was_set_again(club):
+    for day, parameters in enumerate([{"k": 48}, {"d": 200}, {"k": 10}, {"k": 48}]):
+        change(club, START + day * DAY, **parameters)
+    remove_version(club.actor, club.arena(), START)
+    assert (values(club, "k"), values(club, "d")) == ([32, 32, 10, 48], [400, 200, 200, 200])
+
+
+def test_a_reverted_change_of_leagues_leaves_later_versions_too(club):
+    change_rules(club.actor, club.arena(), RuleChange(leagues=[], effective_from=START))
+    change(club, START + DAY, k=10)
+    remove_version(club.actor, club.arena(), START)
+    assert rulebook_of(club.arena()).versions[-1].leagues == ["novice", "amateur", "top"]
+
+
+def test_a_revert_that_would_leave_nonsense_is_refused(club):
+    change(club, START, earned_max=200)
+    change(club, START + DAY, earned_min=100)
+    with pytest.raises(ValidationError, match="cannot be above"):
+        remove_version(club.actor, club.arena(), START)
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [("d", 0), ("tau", -1), ("k", math.nan), ("k", "32"), ("earned_min", 65), ("long_days", 1.5), ("kay", 1)],

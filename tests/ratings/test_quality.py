@@ -7,6 +7,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from arenas.configuring import change_rules, create_arena, delete_arena
+from arenas.importing.undoing import undo_import
+from arenas.matches import delete_match
 from arenas.rulebooks import RuleChange
 from communities.models import Role
 from ratings import quality
@@ -61,7 +63,7 @@ def test_a_short_history_is_measured_at_once(sluggish, admin):
 
 
 def test_a_long_history_is_measured_by_one_job_and_shown_with_its_date(sluggish, admin, monkeypatch):
-    monkeypatch.setattr(quality, "SEATS_MEASURED_AT_ONCE", 10)
+    monkeypatch.setattr(quality, "MAX_ENTRIES_AT_ONCE", 10)
     assert "measured in the background" in admin.get(PAGE).text
     assert Job.objects.count() == 1
     assert "<progress" in admin.post(PAGE, follow=True).text
@@ -92,6 +94,30 @@ def test_a_suggestion_leads_to_a_preview_and_once_saved_does_as_promised(sluggis
     assert after["search"] is None
 
 
+def test_a_suggestion_outlives_new_matches_but_not_the_undoing_of_its_import(club, admin, tmp_path, monkeypatch):
+    for module in "predictions", "search":
+        monkeypatch.setattr(f"ratings.engine.{module}.FEWEST_MATCHES", 5)
+    sheet = tmp_path / "duels.csv"
+    sheet.write_text("date,winner,loser\n" + "".join(f"2024-01-{day:02},A,B\n" for day in range(1, 21)))
+    call_command("import_matches", "club", sheet, "--game", "Go", stdout=StringIO())
+    admin.post(PAGE, {"suggest": 1})
+    run_jobs()
+    club.play("A", "B")
+    assert admin.get(PAGE).context["search"]["suggestion"]["recommended"]
+    undo_import(club.actor, club.community.imports.get())
+    assert admin.get(PAGE).context["search"] is None
+
+
+def test_a_long_history_is_measured_again_after_a_correction(sluggish, admin, monkeypatch):
+    monkeypatch.setattr(quality, "MAX_ENTRIES_AT_ONCE", 10)
+    admin.get(PAGE)
+    run_jobs()
+    delete_match(sluggish.actor, sluggish.community.matches.earliest("played_at"))
+    assert admin.get(PAGE).context["quality"] is None
+    run_jobs()
+    assert admin.get(PAGE).context["quality"]["matches"] == 19
+
+
 def test_only_an_arenas_own_matches_and_findings_count(sluggish, admin):
     sluggish.play("A", "B", game="Go")
     sluggish.play("A", "B", game="Go", friendly=True)
@@ -110,7 +136,7 @@ def test_a_job_for_a_deleted_arena_ends_quietly(club):
 
 
 def test_a_failed_job_is_owned_up_to_and_not_repeated_unasked(club, admin, monkeypatch):
-    monkeypatch.setattr(quality, "SEATS_MEASURED_AT_ONCE", 1)
+    monkeypatch.setattr(quality, "MAX_ENTRIES_AT_ONCE", 1)
     club.play("A", "B")
     admin.post(PAGE)
     Job.objects.update(failed=True, finished_at="2026-01-01T00:00Z")

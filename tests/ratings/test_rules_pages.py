@@ -2,14 +2,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arenas.configuring import change_rules, create_arena, rule_changes
+from arenas.configuring import change_rules, create_arena, rule_changes, update_arena
 from arenas.models import Adjustment
 from arenas.rulebooks import RuleChange, rulebook_of
 from communities.models import Role
 from ratings.systems import SYSTEMS
 from tests.club import START, run_jobs
+from tests.tabs import Tab
 
 ARENA = "/c/club/a/main"
+OCTOBER = datetime(2025, 10, 1, tzinfo=UTC)
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +23,10 @@ def _signed_in_as_admin(client, member_with, club):
 def save(client, query):
     url = f"{ARENA}/settings/?preview=1&{query}"
     return client.post(url, {"basis": client.get(url).context["basis"]})
+
+
+def values(club, name):
+    return [version.parameters[name] for version in rulebook_of(club.arena()).versions]
 
 
 def test_a_preview_shows_both_boards_and_saves_nothing(client, club):
@@ -81,8 +87,59 @@ def test_rules_changed_since_the_preview_are_not_overwritten(client, club):
     url = f"{ARENA}/settings/?preview=1&k=10"
     basis = client.get(url).context["basis"]
     change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 50}))
-    assert "meanwhile" in client.post(url, {"basis": basis}).text
+    assert "meanwhile" in client.post(url, {"basis": basis}, follow=True).text
     assert club.elos()["A"] == 1025
+
+
+def test_a_value_typed_below_a_preview_is_previewed_before_anything_is_saved(client, club):
+    tab = Tab(client, f"{ARENA}/settings/?preview=1&k=10")
+    form = next(each for each in tab.forms if "k" in each)
+    again = client.post(tab.url, form | {"k": "20", "basis": tab.answer.context["basis"]}, follow=True)
+    assert values(club, "k") == [32]
+    assert "Not saved yet" in again.text
+    assert [each.after for each in again.context["differences"]] == ["20"]
+    client.post(tab.url, form | {"k": "20", "basis": again.context["basis"]})
+    assert values(club, "k") == [20]
+
+
+@pytest.mark.parametrize(("date", "expected"), [("2025-06-01", [32, 48, 48]), ("", [48, 48])])
+def test_todays_value_can_be_applied_from_an_earlier_date(client, club, date, expected):
+    change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 48}, effective_from=OCTOBER))
+    save(client, f"k=48&effective_from={date}")
+    assert values(club, "k") == expected
+
+
+@pytest.mark.parametrize(("ticks", "expected"), [("", [32, 48]), ("&has_also=1&also=k", [48, 48])])
+def test_beside_an_edit_todays_other_values_are_offered(client, club, ticks, expected):
+    change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 48}, effective_from=OCTOBER))
+    assert "Points at stake: 48" in client.get(f"{ARENA}/settings/?preview=1&d=200").text
+    save(client, f"d=200{ticks}")
+    assert (values(club, "k"), values(club, "d")) == (expected, [200, 200])
+
+
+def test_todays_leagues_can_be_applied_to_the_whole_history(client, club):
+    change_rules(club.actor, club.arena(), RuleChange(leagues=[], effective_from=OCTOBER))
+    save(client, "has_leagues=1")
+    assert [version.leagues for version in rulebook_of(club.arena()).versions] == [[], []]
+
+
+def test_unticking_only_the_amateur_league_is_explained(client):
+    page = client.get(f"{ARENA}/settings/?preview=1&has_leagues=1&leagues=top&leagues=novice").text
+    assert "Keep it, or untick every league." in page and "already in force" not in page
+
+
+def test_reverting_a_version_takes_its_values_out_of_later_ones(client, club):
+    change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 48}, effective_from=OCTOBER))
+    december = OCTOBER.replace(month=12)
+    change_rules(club.actor, club.arena(), RuleChange(parameters={"long_matches": 5}, effective_from=december))
+    save(client, f"remove={club.arena().versions.get(effective_from=OCTOBER).pk}")
+    assert (values(club, "k"), values(club, "long_matches")) == ([32, 32], [20, 5])
+
+
+def test_a_refusal_names_fields_as_the_form_does(client):
+    form = client.get(f"{ARENA}/settings/?preview=1&earned_min=99").context["form"]
+    low, high = form["earned_min"].label, form["earned_max"].label
+    assert form.errors["earned_min"] == [f"“{low}” cannot be above “{high}”."]
 
 
 def test_a_long_replay_shows_its_progress(client, long_replays):
@@ -104,6 +161,26 @@ def test_a_season_is_opened_changed_and_deleted(client, club):
     client.post("/c/club/a/winter/delete/")
     assert not club.community.arenas.filter(kind="season").exists()
     assert client.post(f"{ARENA}/delete/").status_code == 404
+
+
+def test_an_old_details_tab_saves_only_what_was_typed_in_it(client, club):
+    arena = create_arena(club.actor, "custom", name="Duels")
+    tab = Tab(client, "/c/club/a/duels/details/")
+    update_arena(club.actor, arena, name="Pairs", games=[club.game().pk], ends_at=START)
+    tab.save(min_matches="3")
+    arena.refresh_from_db()
+    assert (arena.name, arena.games.count(), arena.ends_at, arena.min_matches) == ("Pairs", 1, START, 3)
+
+
+def test_an_old_details_tab_asks_before_replacing_what_someone_else_set(client, club):
+    arena = create_arena(club.actor, "custom", name="Duels")
+    tab = Tab(client, "/c/club/a/duels/details/")
+    update_arena(club.actor, arena, name="Pairs")
+    asked = tab.save(name="Twos")
+    assert club.arena("duels").name == "Pairs"
+    assert "Someone changed this to “Pairs”" in asked.answer.text
+    asked.save()
+    assert club.arena("duels").name == "Twos"
 
 
 def test_renaming_an_arena_keeps_its_times_and_games(client, club):
