@@ -17,8 +17,8 @@ from arenas.importing.planning import plan_import
 from arenas.importing.storing import store
 from arenas.importing.summaries import Summary, printable, summarise, summarise_archive
 from arenas.models.imports import Fingerprint, Import
-from arenas.readers.files import read_file
-from arenas.readers.records import Options, Reading, UnreadableError
+from arenas.readers.isolation import read_isolated
+from arenas.readers.records import File, Options, Reading, UnreadableError
 from communities import audit
 from communities.database import snapshot
 from communities.founding import found_community
@@ -30,7 +30,6 @@ from ratings.jobs import Report, ignore_progress
 from ratings.settling import settle
 from ratings.staleness import Staleness
 
-File = tuple[str, bytes]
 # How much of the time has passed when each step ends. Rating takes the rest.
 READ, PLANNED, STORED = 0.15, 0.3, 0.45
 WORTH_COLLECTING = 5_000_000  # bytes of files
@@ -62,12 +61,10 @@ class Importer:
         return None
 
     def _prepare(self) -> None:
-        community, readings = self.actor.community, []
+        community = self.actor.community
         with without_cycle_collection():
-            for number, (name, content) in enumerate(self.files, 1):
-                readings += read_file(name, content, self.options)
-                self.report(READ * number / len(self.files))
-            _give_back_memory(self._size())
+            readings = read_isolated(self.files, self.options)
+            self.report(READ)
             with snapshot():
                 self._basis = _basis(community)
                 self._archive = _whole_archive(readings, community)
@@ -126,7 +123,7 @@ def title_of(names: Sequence[str]) -> str:
 
 
 def _give_back_memory(size: int) -> None:
-    """Sheets and planners are in cycles with their caches, and the next step needs their memory."""
+    """Planners are in cycles with their caches, and the next step needs their memory."""
     if size > WORTH_COLLECTING:
         gc.collect()
 

@@ -1,8 +1,9 @@
-"""An import through the site or the API: upload, preview, confirm. The long steps are jobs."""
+"""An import through the site or the API: upload, preview, confirm. Files are read only in jobs."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from io import BytesIO
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,7 +14,8 @@ from django.utils.translation import gettext as _
 
 from arenas.importing.options import check_options
 from arenas.models.imports import Import, ImportFile
-from arenas.readers.records import MOST_BYTES, Options
+from arenas.readers import limits
+from arenas.readers.records import File, Options
 from communities.models import Role
 from communities.permissions import Action, Actor
 from communities.writing import writing
@@ -22,10 +24,9 @@ from ratings.imports import Importer, title_of
 from ratings.models import Job
 from ratings.settling import settle
 
-MOST_FILES = 100
 MULTIPART_OVERHEAD = 1_000_000
 MOST_WAITING = 5  # uploads of one community; a further one pushes out the oldest
-READ_AT_ONCE = 100_000  # bytes; more are read by a worker
+PART_BYTES = 1_000_000
 
 State = Import.State
 
@@ -37,32 +38,47 @@ def check_request(meta: Mapping[str, Any]) -> None:
 
 
 def _check_size(size: int) -> None:
-    if size > MOST_BYTES:
+    if size > limits.MAX_BYTES:
         message = _("An upload has at most %(limit)d MB. Split it, or use the import_matches command.")
-        raise ValidationError({"files": message % {"limit": MOST_BYTES // 1_000_000}})
+        raise ValidationError({"files": message % {"limit": limits.MAX_BYTES // 1_000_000}})
 
 
 def upload(actor: Actor, files: Sequence[UploadedFile], options: Options, *, confirmed: bool = False) -> Import:
-    """Keep the files and preview them or, if `confirmed`, import them unless they have errors."""
+    """Keep the files and have them previewed or, if `confirmed`, imported unless they have errors."""
     actor.require(Action.ADMINISTER)
-    if not 0 < len(files) <= MOST_FILES:
-        raise ValidationError({"files": _("Choose between 1 and %(limit)d files.") % {"limit": MOST_FILES}})
-    _check_size(sum(file.size or 0 for file in files))
+    if not 0 < len(files) <= limits.MAX_FILES:
+        raise ValidationError({"files": _("Choose between 1 and %(limit)d files.") % {"limit": limits.MAX_FILES}})
+    size = sum(file.size or 0 for file in files)
+    _check_size(size)
     check_options(options)
-    names = [title_of([file.name or ""]) for file in files]
-    packed = [zlib.compress(file.read(), 1) for file in files]
+    parts = [part for file in files for part in _packed(file)]
     with writing(actor.community.pk):
         waiting = actor.community.imports.filter(state__in=[State.READING, State.PREVIEW]).order_by("-id")
         Import.objects.filter(id__in=list(waiting.values_list("id", flat=True)[MOST_WAITING - 1 :])).delete()
-        batch = Import.objects.create(
-            community=actor.community, user_id=actor.user_id, state=State.PREVIEW, title=title_of(names)
+        title = title_of([file.name or "" for file in files])
+        batch = actor.community.imports.create(state=State.PREVIEW, title=title, counts={"bytes": size})
+        for part in parts:
+            part.batch = batch
+            part.save()
+        return _start(actor, batch, State.RUNNING if confirmed else State.READING, options)
+
+
+def _packed(file: UploadedFile) -> Iterator[ImportFile]:
+    """In parts, as a database's driver copies each value several times."""
+    file.seek(0)
+    for offset in range(0, file.size or 1, PART_BYTES):
+        yield ImportFile(
+            name=title_of([file.name or ""]), offset=offset, packed=zlib.compress(file.read(PART_BYTES), 1)
         )
-        for name, content in zip(names, packed, strict=True):
-            ImportFile.objects.create(batch=batch, name=name, packed=content)
-        batch.counts = {"bytes": sum(file.size or 0 for file in files)}
-        batch.options = asdict(options)
-        batch.save()
-    return _start(actor, batch, State.RUNNING) if confirmed else preview(actor, batch, options)
+
+
+def _unpacked(batch: Import) -> list[File]:
+    files: list[tuple[str, BytesIO]] = []
+    for part in batch.files.order_by("id").iterator(1):
+        if not part.offset:
+            files.append((part.name, BytesIO()))
+        files[-1][1].write(zlib.decompress(part.packed))
+    return [(name, content.getvalue()) for name, content in files]
 
 
 def preview(actor: Actor, batch: Import, options: Options) -> Import:
@@ -74,7 +90,7 @@ def preview(actor: Actor, batch: Import, options: Options) -> Import:
 def confirm(actor: Actor, batch: Import) -> Import:
     if batch.state in (State.RUNNING, State.DONE) and not has_failed(batch):
         return batch  # a double click
-    if batch.details.get("errors"):
+    if batch.state == State.PREVIEW and batch.details.get("errors"):
         raise ValidationError(_("Settle the preview's errors first."))
     return _start(actor, batch, State.RUNNING)
 
@@ -106,12 +122,13 @@ def work(community_id: int, report: jobs.Report, import_id: int, language: str, 
         settle(community_id, report)
         return
     actor = Actor(batch.community, Role.ADMIN, batch.user_id, bot=bot)
-    files = [(file.name, zlib.decompress(file.packed)) for file in batch.files.order_by("id")]
     unchanged = _unchanged(batch)
+    if not (files := _unpacked(batch)):
+        return  # discarded meanwhile
     with translation.override(language):
         importer = Importer(actor, files, Options(**batch.options), report)
         if batch.state == State.READING or not importer.commit(batch):
-            counts = importer.summary["counts"] | {"bytes": sum(len(content) for _name, content in files)}
+            counts = importer.summary["counts"] | {"bytes": batch.counts["bytes"]}
             unchanged.update(state=State.PREVIEW, details=importer.summary, counts=counts)
 
 
@@ -120,16 +137,12 @@ def _start(actor: Actor, batch: Import, state: str, options: Options | None = No
     arguments = {"import_id": batch.pk, "language": translation.get_language(), "bot": actor.bot}
     with writing(actor.community.pk):
         batch = actor.community.imports.get(pk=batch.pk)
-        if batch.state != State.PREVIEW and not has_failed(batch):
+        if batch.state not in (State.READING, State.PREVIEW) and not has_failed(batch):
             raise ValidationError(_("This import is not awaiting confirmation."))
-        is_quick = state == State.READING and batch.counts["bytes"] <= READ_AT_ONCE
         batch.state, batch.at, batch.user_id = state, timezone.now(), actor.user_id
         batch.options = asdict(options) if options else batch.options
-        batch.job_id = None if is_quick else jobs.enqueue(actor.community.pk, f"{__name__}.work", **arguments).pk
+        batch.job_id = jobs.enqueue(actor.community.pk, f"{__name__}.work", **arguments).pk
         batch.save()
-    if is_quick:
-        work(actor.community.pk, jobs.ignore_progress, **arguments)  # type: ignore[arg-type]
-        batch.refresh_from_db()
     return batch
 
 

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from arenas.importing.undoing import undo_import
 from arenas.models.imports import Import
+from arenas.readers.limits import MAX_FILES
 from arenas.readers.records import Options
 from communities.api.fields import Body, Id, Moment, timestamp, validated
 from communities.api.paging import PageQuery, page_of, paged
@@ -60,7 +61,7 @@ class Upload(serializers.FileField):
 
 
 class UploadSerializer(serializers.Serializer):
-    file = serializers.ListField(child=Upload(allow_empty_file=True), min_length=1, max_length=uploads.MOST_FILES)
+    file = serializers.ListField(child=Upload(allow_empty_file=True), min_length=1, max_length=MAX_FILES)
     options = serializers.JSONField(binary=True, required=False, help_text="As for *Change import*, as JSON text.")
     confirm = serializers.BooleanField(default=False, help_text="Import at once, unless there are errors.")
 
@@ -93,7 +94,7 @@ class Imports(CommunityView):
 
     @operation("upload_import", ImportSerializer, body=UploadSerializer, status=201)
     def post(self, request: Request) -> Response:
-        """Upload sheets, logs or an archive for a preview. Sending a file twice adds its matches once."""
+        """Upload sheets, logs or an archive, then poll for the preview. A file sent twice adds its matches once."""
         uploads.check_request(request.META)
         values = validated(UploadSerializer, request.data)
         options = Options(**validated(ImportOptionsSerializer, values.get("options") or {}))

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from arenas.drafts import MatchDraft, Seat, checked_draft
 from arenas.importing.rosters import Games, KnownGame, Players
 from arenas.importing.teams import teams_among, with_teams
-from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record
+from arenas.readers import limits
+from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record, too_many_matches
 from communities.names import name_key
 from communities.times import in_range
 from ratings.systems.outcomes import Outcome, judge
@@ -30,6 +31,10 @@ class Drafter:
         if self.reading.may_join_names and self.options.split_teams:
             teams = teams_among(all_names, self.players.find)
             self.teams = {name: teams[name] for name in sorted(teams) if name in own_names}
+        if self.teams:
+            entries = (entry for record in self.reading.records for entry in record.entries)
+            if sum(len(self.teams.get(entry.name, [entry.name])) for entry in entries) > limits.MAX_SEATS:
+                raise too_many_matches()
         message = _("A joined name is read as a team, as a part of it also plays apart.")
         for name in self.teams:
             self.reading.note(message, 0, name, "split_teams")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import tzinfo
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -16,12 +16,9 @@ from arenas.importing.fingerprints import Fingerprints, Print
 from arenas.importing.lookalikes import Lookalikes, Sighting, recorded_between
 from arenas.importing.rosters import Games, KnownGame, Players
 from arenas.models import Match
-from arenas.readers.records import Options, Problem, Reading, Record, UnreadableError
+from arenas.readers.records import Options, Problem, Reading, Record, UnreadableError, runs_backwards
 from communities.models import Community
 from ratings.systems.outcomes import Outcome, judge
-
-MOST_NEW_GAMES = 5_000
-MOST_NEW_PLAYERS = 100_000
 
 
 class Planned(NamedTuple):
@@ -117,7 +114,6 @@ class Planner:
         for each in fresh:
             self.plan.additions.append(each)
             self._remark_on(each)
-        self._check_limits()
 
     def _begin(self, reading: Reading) -> None:
         plan = self.plan
@@ -185,24 +181,10 @@ class Planner:
         if not isinstance(outcome, Outcome):
             self.plan.remarks["unrated"].append((self.reading, Problem(str(UNRATED_REASONS[outcome]), planned.line)))
 
-    def _check_limits(self) -> None:
-        new_games = sum(game_id < 0 for game_id in self.plan.games.by_id)
-        new_players = sum(player_id < 0 for player_id in self.plan.players.names)
-        if new_games > MOST_NEW_GAMES or new_players > MOST_NEW_PLAYERS:
-            message = _("An import brings at most %(games)d new games and %(players)d new players. Check the columns.")
-            raise UnreadableError(message % {"games": MOST_NEW_GAMES, "players": MOST_NEW_PLAYERS}, option="roles")
-
 
 def _newest_first(records: list[Record], zone: tzinfo) -> list[Record]:
     """A file is rated in row order, reversed if its dates fall and never rise."""
-    moments = (record.when.replace(tzinfo=record.when.tzinfo or zone) for record in records)
-    falls = False
-    for earlier, later in pairwise(moments):
-        if later > earlier:
-            falls = False
-            break
-        falls |= later < earlier
-    if not falls:
+    if not runs_backwards(records, zone):
         records.reverse()
     return records
 

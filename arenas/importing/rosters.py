@@ -8,7 +8,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from arenas.models import Game, GameAlias
-from arenas.readers.records import Options
+from arenas.readers import limits
+from arenas.readers.records import Options, UnreadableError
 from communities.digests import Digests
 from communities.models import Community, PlayerAlias
 from communities.names import clean_name, name_key
@@ -37,6 +38,7 @@ class Players:
         self._digests = Digests(community) if community.pk else None
         if community.pk:
             self._load(community)
+        self._room = len(self.names) + limits.MAX_NEW_PLAYERS
         self._sources = defaultdict(set)
         for outside_id, player_id in self._ids[Kind.EXTERNAL_ID].items():
             self._sources[player_id].add(_source(outside_id))
@@ -71,6 +73,8 @@ class Players:
             if name_key(name) not in self._ids[Kind.NAME]:
                 self._remember(player_id, Kind.NAME, name_key(name), name)
             return player_id
+        if len(self.names) == self._room:
+            raise _too_many_new()
         player_id = self._ids[Kind.NAME][name_key(name)] = -len(self.names) - 1
         self.names[player_id] = name
         return player_id
@@ -105,6 +109,7 @@ class Games:
     def __init__(self, community: Community, options: Options) -> None:
         games = Game.objects.filter(community=community.pk or 0).values_list("id", "name", "low_wins")
         self.by_id = {game[0]: KnownGame(*game) for game in games}
+        self._room = len(self.by_id) + limits.MAX_NEW_GAMES
         self.new_aliases: list[tuple[int, str]] = []
         aliases = GameAlias.objects.filter(community=community.pk or 0).values_list("name_key", "game_id")
         self._ids = dict(aliases) | {name_key(game.name): game.id for game in self.by_id.values()}
@@ -120,12 +125,19 @@ class Games:
                 self._ids[key] = game.id
                 self.new_aliases.append((game.id, name))
         elif key not in self._ids:
+            if len(self.by_id) == self._room:
+                raise _too_many_new()
             self._ids[key] = new_id = -len(self.by_id) - 1
             self.by_id[new_id] = KnownGame(new_id, name, low_wins)
         game = self.by_id[self._ids[key]]
         if game.id < 0:
             game.name = _better_spelling(game.name, name)
         return game
+
+
+def _too_many_new() -> UnreadableError:
+    message = _("An import brings at most %(games)d new games and %(players)d new players. Check the columns.")
+    return UnreadableError(message % {"games": limits.MAX_NEW_GAMES, "players": limits.MAX_NEW_PLAYERS}, option="roles")
 
 
 def _source(outside_id: str) -> str:

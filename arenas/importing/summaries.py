@@ -12,6 +12,7 @@ from arenas.archives.reading import Archive
 from arenas.drafts import MatchDraft
 from arenas.importing.planning import Plan
 from arenas.importing.similar import likely_duplicates
+from arenas.readers import limits
 from arenas.readers.records import Problem, Reading
 from ratings.systems.outcomes import Outcome, judge
 
@@ -46,7 +47,7 @@ def summarise(plan: Plan) -> Summary:
     first = heapq.nsmallest(FIRST_MATCHES, plan.drafts, key=lambda draft: draft.played_at)
     return {
         "counts": counts,
-        "errors": [_error(reading, problem) for reading, problem in plan.errors],
+        "errors": [_error(reading, problem) for reading, problem in plan.errors[: limits.MAX_PROBLEMS]],
         "files": list(map(_file, plan.readings)),
         "games": games,
         "new_players": [

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-from arenas.readers.records import Entry, seat_name
+from arenas.readers import limits
+from arenas.readers.records import Entry, seat_name, too_many_matches
 from communities.names import name_key
 
 JOINER = re.compile(r"[&+＆]")
@@ -14,11 +15,13 @@ SLASH, COMMA = re.compile("/"), re.compile("[,;]")
 
 def teams_among(names: Collection[str], is_player: Callable[[str], object]) -> dict[str, list[str]]:
     """The members of each joined name of which a part also plays alone, or with others."""
-    joined = {}
+    joined, members = {}, 0
     for name in names:
         joiner = next((each for each in (JOINER, SLASH, COMMA) if each.search(name)), None)
         if joiner and all(parts := [part.strip() for part in joiner.split(name)]) and not is_player(name):
             joined[name] = joiner, parts
+            if (members := members + len(parts)) > limits.MAX_SEATS:
+                raise too_many_matches()
     if not joined:
         return {}
     company = defaultdict(set)

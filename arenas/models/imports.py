@@ -41,10 +41,11 @@ class Import(models.Model):
 
 
 class ImportFile(models.Model):
-    """Kept in the database, which web server and workers share, until the import is made or dropped."""
+    """A part of a file, kept in the database, which web server and workers share, until it is imported or dropped."""
 
     batch = models.ForeignKey(Import, models.CASCADE, related_name="files")
     name = models.CharField(max_length=200)
+    offset = models.PositiveIntegerField(default=0, help_text="Of this part in its file.")
     packed = models.BinaryField()
 
     def __str__(self) -> str:

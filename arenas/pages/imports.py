@@ -14,7 +14,8 @@ from django.views.decorators.http import require_POST, require_safe
 from arenas.importing.undoing import undo_import
 from arenas.models.imports import Import
 from arenas.pages.import_forms import PreviewForm
-from arenas.readers.records import MOST_BYTES, MOST_MATCHES, Options
+from arenas.readers.limits import MAX_BYTES, MAX_MATCHES
+from arenas.readers.records import Options
 from communities.pages.access import community_page, page
 from communities.permissions import Action, Actor
 from ratings import uploads
@@ -38,7 +39,7 @@ def start(request: HttpRequest, actor: Actor) -> HttpResponse:
         status=400 if error else 200,
         error=error,
         imports=Paginator(imports, 20).get_page(request.GET.get("page")),
-        limits={"bytes": MOST_BYTES, "megabytes": MOST_BYTES // 1_000_000, "matches": MOST_MATCHES},
+        limits={"bytes": MAX_BYTES, "megabytes": MAX_BYTES // 1_000_000, "matches": MAX_MATCHES},
     )
 
 

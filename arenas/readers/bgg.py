@@ -16,11 +16,24 @@ from arenas.readers.numbers import parse_flag, parse_score
 from arenas.readers.records import Options, Problem, Reading, Record, UnreadableError, seat_name
 
 DECLARATION = re.compile(r"\ufeff?<\?xml[^>]{0,200}>")
+UNAUTHORISED = re.compile(r"\W*(?:401\W+)?Unauthorized\b.{0,200}(?:boardgamegeek|xml_api)", re.IGNORECASE | re.DOTALL)
 DEEPEST = 20
+
+
+def is_refusal(start: str) -> bool:
+    """Whether this is the text of a 401 answer, bare or as a browser saves it."""
+    return bool(UNAUTHORISED.match(re.sub(r"<[^<>]*>", "", start)))
 
 
 def read_bgg(text: str, options: Options, reading: Reading) -> None:
     reading.kind, reading.counts_plays = "BoardGameGeek", True
+    if is_refusal(text[:20_000]):
+        message = _(
+            "This is BoardGameGeek’s refusal, not plays: it now gives them only to an application with a token."
+            " Fetch them with a token from boardgamegeek.com/applications, or import them into the BG Stats app and"
+            " upload its export."
+        )
+        raise UnreadableError(message)
     total, number, seen = None, 0, set()
     for element in _elements(text):
         if element.tag == "plays":
@@ -36,6 +49,7 @@ def read_bgg(text: str, options: Options, reading: Reading) -> None:
             if not play_id or play_id not in seen:
                 seen.add(play_id or -number)
                 _read_play(element, play_id or number, options, reading)
+        if element.tag in ("play", "plays"):
             element.clear()
     if total is None:
         raise UnreadableError(_("This XML is not a list of plays from BoardGameGeek."))
@@ -48,7 +62,7 @@ def read_bgg(text: str, options: Options, reading: Reading) -> None:
 
 def _elements(text: str) -> Iterator[Element]:
     """Each element once it is complete. Entities and document types are refused."""
-    joined, depth = io.StringIO(f"<pages>{DECLARATION.sub('', text)}</pages>"), 0
+    joined, depth = io.BytesIO(f"<pages>{DECLARATION.sub('', text)}</pages>".encode(errors="replace")), 0
     try:
         for event, element in iterparse(joined, ("start", "end"), forbid_dtd=True):
             depth += 1 if event == "start" else -1
@@ -76,6 +90,9 @@ def _read_play(play: Element, number: int, options: Options, reading: Reading) -
         return
     if len(entries) > 1 and all(entry.place == 1 for entry in entries):
         reading.note(_("Everyone won, which is rated as a draw. If it was co-operative, mark it as friendly."), number)
+    if (quantity := _number(play, "quantity")) > 1:
+        message = _("It stands for several plays, but has one result, and so counts as one match.")
+        reading.note(message, number, f'quantity="{quantity}"')
     game = (item is not None and item.get("name", "").strip()) or options.game
     reference = str(_number(play, "id") or "")
     outside_id = reference and f"bgg:{reference}"

@@ -5,10 +5,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from arenas.drafts import MOST_SEATS
+from arenas.readers import limits
 from arenas.readers.dates import default_date, parse_date
 from arenas.readers.logs import Logged, entries_of, sum_of
 from arenas.readers.records import (
-    MOST_MATCHES,
     Options,
     Problem,
     Reading,
@@ -29,7 +29,7 @@ def read_bgstats(document: Json, options: Options, reading: Reading) -> None:
     reading.kind, reading.source, reading.counts_plays = "BG Stats", "bgstats", True
     players, games = ({_text(each, "id"): each for each in _objects(document, name)} for name in ("players", "games"))
     plays = _objects(document, "plays")
-    if len(plays) > MOST_MATCHES:
+    if len(plays) > limits.MAX_MATCHES:
         raise too_many_matches()
     reading.low_wins = {_text(game, "name"): not _flag(game, "highestWins", True) for game in games.values()}
     for number, play in enumerate(plays, 1):

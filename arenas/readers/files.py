@@ -1,8 +1,9 @@
 """From a file's bytes to its readings. What a file is, is told by its content and not by its name."""
 
+import gc
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 import chardet
@@ -10,14 +11,14 @@ from django.utils.translation import gettext as _
 
 from arenas.archives.reading import read_archive
 from arenas.archives.sections import FORMAT
-from arenas.readers import columns
-from arenas.readers.bgg import read_bgg
+from arenas.readers import columns, limits, punctuation
+from arenas.readers.bgg import is_refusal, read_bgg
 from arenas.readers.bgstats import read_bgstats
 from arenas.readers.logs import games_won_low
 from arenas.readers.match_rows import MatchRows, PlayerColumns, WinnerLoser
 from arenas.readers.pgn import FIRST_TAG, read_pgn
 from arenas.readers.player_rows import PlayerRows
-from arenas.readers.records import MOST_ARCHIVE_BYTES, MOST_BYTES, Options, Reading, UnreadableError, too_large
+from arenas.readers.records import File, Options, Problem, Reading, UnreadableError, too_large
 from arenas.readers.sheets import Sheet
 from arenas.readers.side_rows import Sides
 from arenas.readers.tables import Table, read_table
@@ -37,6 +38,21 @@ ENCODINGS = (
 )
 DIRECTION_SAMPLE = 2000  # matches
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORTH_COLLECTING = 100_000  # seats
+
+
+def read_files(files: Iterable[File], options: Options) -> Iterator[list[Reading]]:
+    """Each file's readings."""
+    width = 0
+    for name, content in files:
+        readings = read_file(name, content, options)
+        width += sum(len(reading.columns) for reading in readings)
+        if width > limits.MAX_TOTAL_COLUMNS:
+            message = _("An import has at most %(limit)d columns in all its files and tabs. Split it.")
+            readings = [Reading(name, refusal=Problem(message % {"limit": limits.MAX_TOTAL_COLUMNS}))]
+        if sum(reading.seats for reading in readings) > WORTH_COLLECTING:
+            gc.collect()  # A sheet is in cycles with its caches, and the next step needs its memory.
+        yield readings
 
 
 def read_file(name: str, content: bytes, options: Options) -> list[Reading]:
@@ -47,24 +63,37 @@ def read_file(name: str, content: bytes, options: Options) -> list[Reading]:
             raise too_large()
         if content.startswith(WORKBOOK_SIGNATURES):
             return _read_workbook(name, Workbook(content), options)
-        _read_text(_decode(content, options, reading), options, reading)
+        _read_text(content, options, reading)
     return [reading]
 
 
 def size_limit(start: bytes) -> int:
-    return MOST_ARCHIVE_BYTES if FORMAT.encode() in start[:100] else MOST_BYTES
+    return limits.MAX_ARCHIVE_BYTES if FORMAT.encode() in start[:100] else limits.MAX_BYTES
 
 
-def _read_text(text: str, options: Options, reading: Reading) -> None:
-    start = text[:10_000].lstrip()
-    if re.match(r'\{\s*("|\}|/|$)|\[\s*[{\]]', start):
-        _read_json(text, options, reading)
-    elif re.match(r"<[?!a-z]", start) or "<plays " in start:
-        read_bgg(text, options, reading)
-    elif FIRST_TAG.search(start.replace("\r", "\n")):
-        read_pgn(text, options, reading)
-    else:
-        _read_sheet(read_table(text, options), options, reading)
+def _read_text(content: bytes, options: Options, reading: Reading) -> None:
+    reading.encoding = (
+        options.encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    ) or ""
+    if not options.encoding and not reading.encoding.lower().startswith(("utf", "ascii")):
+        reading.note(_("The encoding is a guess. Check that the names look right."), 0, reading.encoding, "encoding")
+    check, read = _format_of(_decode(content[:20_000], reading.encoding, "ignore").lstrip())
+    check(content)
+    read(_decode(content, reading.encoding), options, reading)
+
+
+def _format_of(start: str) -> tuple[Callable[[bytes], None], Callable[[str, Options, Reading], None]]:
+    if re.match(r'\{\s*("|\}|/|$)|\[\s*[{\[\]]', start):
+        return punctuation.check_json, _read_json
+    if re.match(r"<[?!a-z]", start) or "<plays " in start or is_refusal(start):
+        return punctuation.check_xml, read_bgg
+    if FIRST_TAG.search(start.replace("\r", "\n")):
+        return punctuation.check_pgn, read_pgn
+    return punctuation.check_sheet, _read_csv
+
+
+def _read_csv(text: str, options: Options, reading: Reading) -> None:
+    _read_sheet(read_table(text, options), options, reading)
 
 
 def _read_json(text: str, options: Options, reading: Reading) -> None:
@@ -88,15 +117,9 @@ def _noting_refusal(reading: Reading) -> Iterator[None]:
         reading.refusal, reading.records = error.problem, []
 
 
-def _decode(content: bytes, options: Options, reading: Reading) -> str:
-    detected = (
-        options.encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
-    )
-    reading.encoding = detected or ""
-    if not options.encoding and not reading.encoding.lower().startswith(("utf", "ascii")):
-        reading.note(_("The encoding is a guess. Check that the names look right."), 0, reading.encoding, "encoding")
+def _decode(content: bytes, encoding: str, errors: str = "strict") -> str:
     try:
-        return content.decode(reading.encoding).removeprefix("\ufeff")
+        return content.decode(encoding, errors).removeprefix("\ufeff")
     except (LookupError, ValueError):
         raise UnreadableError(_("This is not text, or it is in another encoding."), option="encoding") from None
 

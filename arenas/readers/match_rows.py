@@ -9,9 +9,10 @@ from typing import NamedTuple
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from arenas.readers import limits
 from arenas.readers.headers import SIDES, header_word, owner_of
 from arenas.readers.numbers import DRAW, is_nothing, parse_flag
-from arenas.readers.records import Entry, Memo, UnreadableError, seat_name
+from arenas.readers.records import Entry, Memo, UnreadableError, seat_name, too_many_matches
 from arenas.readers.sheets import Cell, Sheet
 from arenas.readers.tables import Row
 from communities.names import name_key
@@ -41,6 +42,9 @@ class MatchRows(ABC):
 
     def read(self) -> None:
         sheet, reference = self.sheet, self.sheet.reference()
+        # Rows with no players, as in a prepared sheet, are no matches: hence the margin.
+        if len(sheet.rows) > 2 * limits.MAX_MATCHES:
+            raise too_many_matches()
         for line, row in sheet.numbered():
             sides = self.sides(row)
             if not sides and not sheet.faults and line not in sheet.damaged:

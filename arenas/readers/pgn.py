@@ -1,7 +1,7 @@
 """Chess games in PGN. The tags give the match; the moves only tell apart games whose tags are equal."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -9,16 +9,20 @@ from hashlib import sha256
 
 from django.utils.translation import gettext as _
 
+from arenas.readers import limits
 from arenas.readers.dates import default_date, parse_date, parse_time
-from arenas.readers.records import Entry, Options, Problem, Reading, Record, UnreadableError, seat_name
+from arenas.readers.identities import identity_key
+from arenas.readers.records import Entry, Options, Problem, Reading, Record, UnreadableError, runs_backwards, seat_name
 from communities.names import name_key
 
-TAG = r'\[[ \t]*(?P<name>\w{1,40})[ \t]*["“”](?P<value>[^\n]{0,1000}?)["“”][ \t]*\]'
+# Escapes are honoured first. Failing that, a backslash is just a character, as at the end of a Windows path.
+VALUE = r"(?:\\.|[^\n\\]){0,1000}?|[^\n]{0,1000}?"
+TAG = rf'\[[ \t]*+(?P<name>\w{{1,40}})[ \t]*+["“”](?P<value>{VALUE})["“”][ \t]*+\]'
 TOKEN = re.compile(
     rf"(?P<tag>{TAG})|\{{[^}}]*\}}|;[^\n]*|^%[^\n]*|(?P<stray>[\[{{])|(?P<moves>[^\[{{;\n]+)", re.MULTILINE
 )
 MOVE = re.compile(r"[()]|[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]=?[QRBN]?|O-O(?:-O)?")
-FIRST_TAG = re.compile(rf"^\s*{TAG}", re.MULTILINE)
+FIRST_TAG = re.compile(rf"^[^\S\n]*{TAG}", re.MULTILINE)
 PLACES = {
     "1-0": (1, 2), "0-1": (2, 1), "1/2-1/2": (1, 1), "1/2": (1, 1), "0.5-0.5": (1, 1), "=-=": (1, 1),
     "+/-": (1, 2), "-/+": (2, 1), "+--": (1, 2), "--+": (2, 1),
@@ -26,10 +30,13 @@ PLACES = {
 }  # fmt: skip
 RESULT_SPELLINGS = str.maketrans({"–": "-", "—": "-", ":": "-", ",": ".", "⁄": "/", " ": ""})
 
+Round = tuple[str, tuple[int, ...]]  # the event, and the numbers of a round such as "3.1"
+
 
 @dataclass
 class Game:
     line: int
+    start: int  # in the text
     tags: dict[str, str] = field(default_factory=dict)
     moves: list[str] = field(default_factory=list)
 
@@ -37,6 +44,7 @@ class Game:
 def read_pgn(text: str, options: Options, reading: Reading) -> None:
     reading.kind, reading.source = "PGN", "pgn"
     seen: Counter[str] = Counter()
+    rounds: list[Round] = []
     for game in _games(re.sub(r"\r\n?", "\n", text).replace("\ufeff", "")):
         try:
             record = _record(game, options)
@@ -45,17 +53,38 @@ def read_pgn(text: str, options: Options, reading: Reading) -> None:
             continue
         moves = _main_line(" ".join(game.moves))
         names = "event", "site", "date", "utctime", "round", "white", "black", *(() if moves else ["result"])
-        identity = sha256(f"{[name_key(game.tags.get(name, '')) for name in names]}{moves}".encode()).hexdigest()
+        identity = sha256(f"{[identity_key(game.tags.get(name, '')) for name in names]}{moves}".encode()).hexdigest()
         seen[identity] += 1
         if moves and seen[identity] > 1:
             reading.left_out.append(Problem(_("It repeats an earlier game, move for move."), game.line))
         else:
             reading.add(record._replace(outside_id=f"pgn:{identity}:{seen[identity]}"))
+            numbers = tuple(map(int, re.findall(r"[0-9]{1,9}", game.tags.get("round", ""))[:3]))
+            rounds.append((name_key(game.tags.get("event", "")), numbers))
+    _order_by_round(reading.records, rounds)
+
+
+def _order_by_round(records: list[Record], rounds: list[Round]) -> None:
+    """An event's games of one time change places. Those with no round stay where they are."""
+    if runs_backwards(records, UTC):
+        records.reverse()
+        rounds.reverse()
+    sessions = defaultdict(list)
+    for index, (record, (event, numbers)) in enumerate(zip(records, rounds, strict=True)):
+        if numbers:
+            sessions[record.when, event].append(index)
+    for indexes in sessions.values():
+        in_order = [records[index] for index in sorted(indexes, key=rounds.__getitem__)]
+        for index, record in zip(indexes, in_order, strict=True):
+            records[index] = record
 
 
 def _games(text: str) -> Iterator[Game]:
     game, line, counted = None, 1, 0
     for token in TOKEN.finditer(text):
+        if token.end() - (game.start if game else 0) > limits.MAX_MATCH_LENGTH:
+            message = _("A game has at most %(limit)d characters.")
+            raise UnreadableError(message % {"limit": limits.MAX_MATCH_LENGTH}, game.line if game else 0)
         is_unclosed = token["stray"] or (token[0][0] == "{" and "\n[White " in token[0] and "\n[Black " in token[0])
         if token["tag"] or is_unclosed:
             line, counted = line + text.count("\n", counted, token.start()), token.start()
@@ -66,7 +95,7 @@ def _games(text: str) -> Iterator[Game]:
             name = token["name"].lower()
             if game is None or game.moves or (name in game.tags and name in ("event", "white", "black")):
                 yield from filter(None, [game])
-                game = Game(line)
+                game = Game(line, token.start())
             game.tags[name] = re.sub(r"\\([\"\\])", r"\1", token["value"]).strip()
         elif game and token["moves"] and token["moves"].strip():
             game.moves.append(token["moves"])

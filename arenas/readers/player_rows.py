@@ -7,8 +7,9 @@ from itertools import pairwise
 from django.utils.translation import gettext as _
 
 from arenas.drafts import MOST_SEATS
+from arenas.readers import limits
 from arenas.readers.numbers import DRAW, LOST, NO, WON, YES, is_nothing, parse_flag
-from arenas.readers.records import MOST_MATCHES, Entry, Memo, Problem, too_many_matches
+from arenas.readers.records import Entry, Memo, Problem, too_many_matches
 from arenas.readers.sheets import Sheet
 from arenas.readers.tables import Row
 from communities.names import name_key
@@ -30,7 +31,7 @@ class PlayerRows:
 
     def read(self) -> None:
         groups = self._by_reference() if "match" in self.sheet.columns.roles else self._by_occasion()
-        if len(groups) > MOST_MATCHES:
+        if len(groups) > limits.MAX_MATCHES:
             raise too_many_matches()
         for group in groups:
             self._read_match(group)

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, tzinfo
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from arenas.readers import limits
 from communities.names import name_key
 
-MOST_BYTES = 100_000_000  # of a file, after unpacking
-MOST_ARCHIVE_BYTES = 500_000_000  # a community that has outgrown that must still be able to move
-MOST_MATCHES = 250_000
-MOST_PROBLEMS = 10_000  # past these, the file is not what it was taken for
+File = tuple[str, bytes]  # name and content
 
 SHEET = "sheet"
 ANONYMOUS_NAMES = {
@@ -110,6 +109,7 @@ class Reading:
     low_wins: dict[str, bool] = field(default_factory=dict)  # by game
     likely_low_wins: set[str] = field(default_factory=set)  # counts only for a game that is new
     archive: Any = None
+    seats: int = 0
     refusal: Problem | None = None
     problems: list[Problem] = field(default_factory=list)  # each costs one match, and may be skipped
     left_out: list[Problem] = field(default_factory=list)
@@ -121,12 +121,13 @@ class Reading:
 
     def add(self, record: Record) -> None:
         self.records.append(record)
-        if len(self.records) > MOST_MATCHES:
+        self.seats += len(record.entries)
+        if len(self.records) > limits.MAX_MATCHES or self.seats > limits.MAX_SEATS:
             raise too_many_matches()
 
     def reject(self, problem: Problem) -> None:
         self.problems.append(problem)
-        if len(self.problems) == MOST_PROBLEMS:
+        if len(self.problems) == limits.MAX_PROBLEMS:
             raise UnreadableError(_("Too many rows cannot be read. The rest of the file was not looked at."))
 
     def note(self, message: str, line: int = 0, value: str = "", option: str = "") -> None:
@@ -149,10 +150,21 @@ def seat_name(name: str) -> str:
     return "" if name_key(name) in ANONYMOUS_NAMES else name
 
 
+def runs_backwards(records: Sequence[Record], zone: tzinfo) -> bool:
+    """Whether a file's dates fall and never rise."""
+    falls = False
+    for earlier, later in pairwise(each.when.replace(tzinfo=each.when.tzinfo or zone) for each in records):
+        if later > earlier:
+            return False
+        falls |= later < earlier
+    return falls
+
+
 def too_many_matches() -> UnreadableError:
-    return UnreadableError(_("A file has at most %(limit)d matches. Split it.") % {"limit": MOST_MATCHES})
+    message = _("A file has at most %(matches)d matches, and %(seats)d players’ results in all. Split it.")
+    return UnreadableError(message % {"matches": limits.MAX_MATCHES, "seats": limits.MAX_SEATS})
 
 
 def too_large() -> UnreadableError:
     message = _("A file has at most %(limit)d MB, counted after unpacking. Split it.")
-    return UnreadableError(message % {"limit": MOST_BYTES // 1_000_000})
+    return UnreadableError(message % {"limit": limits.MAX_BYTES // 1_000_000})

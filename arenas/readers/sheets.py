@@ -175,11 +175,15 @@ class Sheet:
 
     def _join_names(self) -> None:
         """By the first name alone, two people would be one."""
-        for index in name_halves(self.headers):
-            self.headers, *self.rows = (
-                (*row[:index], " ".join(row[index : index + 2]).strip(), "", *row[index + 2 :])
-                for row in (self.headers, *self.rows)
-            )
+
+        def joined(row: Row) -> Row:
+            cells = list(row)
+            for index in halves:
+                cells[index : index + 2] = " ".join(row[index : index + 2]).strip(), ""
+            return tuple(cells)
+
+        if halves := name_halves(self.headers):
+            self.headers, self.rows = joined(self.headers), list(map(joined, self.rows))
 
     def _drop_totals(self) -> None:
         date = self.text(self.columns.one("date"))

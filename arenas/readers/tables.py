@@ -1,7 +1,6 @@
 """Rows of text from a CSV or TSV file, and the header among them."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,16 +10,15 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
+from arenas.readers import limits
 from arenas.readers.headers import IGNORE, guess_role
 from arenas.readers.records import Memo, Options, Problem, UnreadableError
 from arenas.spreadsheets import unguarded
 from communities.names import name_key
 
 SEPARATORS = ",;\t|"
+LINE = re.compile(r"(?!\Z)[^\r\n]*(?:\r\n?|\n)?")
 HEADER_WITHIN = 50  # rows
-MOST_ROWS = 2_000_000
-MOST_COLUMNS = 2_000
-MOST_CELLS = 30_000_000
 
 Row = tuple[str, ...]
 
@@ -41,22 +39,29 @@ def read_table(text: str, options: Options) -> Table:
     table = Table(usual_decimal="." if separator == "," else "")
     cell, width = Memo(lambda raw: unguarded(raw.strip())).__getitem__, 0
     for line, last_line, raw in _rows(text, separator):
-        if any(row := tuple(map(cell, raw))):
+        if any(raw) and any(row := tuple(map(cell, raw))):
             table.rows.append(row)
             table.lines.append(line)
             if last_line > line and _has_swallowed_rows(raw, separator, width):
                 raise UnreadableError(_("A quotation mark opens here and is not closed."), line)
-            if len(row) > width or not line % 4096:
+            if len(row) > width or not len(table.rows) % 4096:
                 width = max(width, len(row))
                 check_size(len(table.rows), width)
+    check_size(len(table.rows), width)
     _mark_overlong_rows(table, options)
     return table
 
 
 def check_size(rows: int, columns: int) -> None:
-    if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
-        message = _("A sheet has at most %(rows)d rows, %(columns)d columns and %(cells)d cells. Split it.")
-        raise UnreadableError(message % {"rows": MOST_ROWS, "columns": MOST_COLUMNS, "cells": MOST_CELLS})
+    if rows > limits.MAX_ROWS or columns > limits.MAX_COLUMNS or rows * columns > limits.MAX_CELLS:
+        raise too_many_cells()
+
+
+def too_many_cells() -> UnreadableError:
+    message = _("A sheet has at most %(rows)d rows, %(columns)d columns and %(cells)d cells. Split it.")
+    return UnreadableError(
+        message % {"rows": limits.MAX_ROWS, "columns": limits.MAX_COLUMNS, "cells": limits.MAX_CELLS}
+    )
 
 
 def header_index(rows: Sequence[Row], options: Options) -> int:
@@ -76,7 +81,7 @@ def _header_fitness(options: Options) -> Callable[[Sequence[str]], tuple[int, in
     role = Memo(lambda cell: cell if name_key(cell) in mapped else (guess_role(cell) or [IGNORE])[0])
 
     def fitness(row: Sequence[str]) -> tuple[int, int]:
-        cells = {cell.strip() for cell in row[:MOST_COLUMNS]} - {""}
+        cells = {cell.strip() for cell in row[: limits.MAX_COLUMNS]} - {""}
         figures = sum(bool(re.match(r"[-+]?\d[\d\W]*$|\d{4}-\d\d-", cell)) for cell in cells)
         roles = len({role[cell] for cell in cells} - {IGNORE})
         return (max(roles - figures, 0) if len(cells) > 1 else 0), len(cells) - figures
@@ -95,16 +100,24 @@ def _fitness(sample: str, separator: str, options: Options) -> tuple[int, int]:
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, int, list[str]]]:
     """Each row, after its first and last line."""
-    # StringIO would take four bytes a character.
-    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
-    previous = 0
+    previous = length = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal length
+        for line in LINE.finditer(text):
+            length += line.end() - line.start()
+            if length > limits.MAX_MATCH_LENGTH:
+                raise csv.Error
+            yield line[0]
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=separator != " ")
     try:
         for row in reader:
             yield previous + 1, reader.line_num, row
-            previous = reader.line_num
+            previous, length = reader.line_num, 0
     except csv.Error:
-        raise UnreadableError(_("A cell is too long, or a quotation mark is not closed."), previous + 1) from None
+        message = _("A row or a cell is too long, or a quotation mark is not closed.")
+        raise UnreadableError(message, previous + 1) from None
 
 
 def _has_swallowed_rows(row: list[str], separator: str, width: int) -> bool:

@@ -1,30 +1,26 @@
 """Rows of text from the tabs of an XLSX workbook."""
 
 import io
-import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, time
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from arenas.readers.numbers import EITHER_WAY
-from arenas.readers.records import MOST_BYTES, Memo, UnreadableError, too_large
+from arenas.readers.records import Memo, UnreadableError
 from arenas.readers.tables import Table, check_size
-
-MOST_PARTS = 2_000
-CELL_COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)\d""")
-CELL_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*0*(\d{4,12})""")
+from arenas.readers.workbook_sizes import check_unpacked_size
 
 
 class Workbook:
     def __init__(self, content: bytes) -> None:
         with _refusing_damage():
-            self._check_unpacked_size(content)
+            check_unpacked_size(content)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.tabs = [sheet.name for sheet in sheets]
@@ -42,22 +38,6 @@ class Workbook:
                 table.lines.append(line)
             values.clear()
         return table
-
-    @staticmethod
-    def _check_unpacked_size(content: bytes) -> None:
-        """A tab is loaded as a full grid, so one cell in its far corner would take all memory."""
-        with ZipFile(io.BytesIO(content)) as archive:
-            parts = archive.infolist()
-            if sum(part.file_size for part in parts) > MOST_BYTES or len(parts) > MOST_PARTS:
-                raise too_large()
-            if "xl/workbook.xml" not in archive.namelist():
-                raise BadZipFile
-            for part in parts:
-                xml = archive.read(part)
-                if b"sheetData" in xml:
-                    letters = {found[1].upper() for found in CELL_COLUMN.finditer(xml)}
-                    rows = max((int(found[1]) for found in CELL_ROW.finditer(xml)), default=1000)
-                    check_size(rows, max(map(_column_number, letters), default=1))
 
     @staticmethod
     def _fill_merged(cells: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
@@ -83,10 +63,6 @@ def _refusing_damage() -> Iterator[None]:
                 _("This is not an XLSX workbook, or it is damaged. Save it as XLSX or CSV.")
             ) from None
         raise
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters[:5])))
 
 
 def _text(value: Any) -> str:

@@ -12,12 +12,16 @@ def test_from_upload_through_preview_to_the_board_and_back(browse, community, me
     page.goto("/c/club/import/")
     main.get_by_label("Choose one or more files").set_input_files(SAMPLES / "two_sides_de.csv")
     main.get_by_role("button", name="Upload and preview").click()
+    expect(main).to_contain_text("Reading the files")
+    run_jobs()
 
     expect(main.get_by_role("alert")).to_contain_text("not understood")
     for header, role in GERMAN.items():
         main.get_by_label(header, exact=True).select_option(role)
     main.get_by_label("Game", exact=True).fill("Kicker")
     main.get_by_role("button", name="Update preview").click()
+    expect(main).to_contain_text("Reading the files")
+    run_jobs()
     expect(main).to_contain_text("Änne + Bärbel")
     assert_usable(page)
 

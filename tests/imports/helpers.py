@@ -4,11 +4,12 @@ import csv
 import io
 from datetime import datetime
 from pathlib import Path
+from unittest.mock import patch
 
 import xlsxwriter
 
 from arenas.archives.writing import write_archive
-from arenas.readers.files import read_file
+from arenas.readers.files import read_file, read_files
 from arenas.readers.records import Options
 from arenas.spreadsheets import csv_chunks
 from communities.models import Community
@@ -72,9 +73,15 @@ def other_club(slug="other"):
 def bring(community, *contents, **options):
     """Import, and return the summary."""
     files = [(f"file{number}", as_bytes(content)) for number, content in enumerate(contents, 1)]
-    importer = Importer(Actor.operator(community), files, Options(**options))
-    importer.commit()
+    with patch("ratings.imports.read_isolated", _read_here):
+        importer = Importer(Actor.operator(community), files, Options(**options))
+        importer.commit()
     return importer.summary
+
+
+def _read_here(files, options):
+    """Spares most tests the start of a process."""
+    return [reading for readings in read_files(files, options) for reading in readings]
 
 
 def counts(summary, *names):

@@ -1,6 +1,8 @@
 import json
+from unittest.mock import Mock
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from communities.models import Role
@@ -21,9 +23,12 @@ def upload(api, name, **fields):
 def test_upload_settle_confirm_and_undo(api, community):
     batch = answer(upload(api, "ambiguous_dates.csv", options=json.dumps({"game": "Chess"})), 201)
     path = f"imports/{batch['id']}/"
-    assert [error["option"] for error in batch["summary"]["errors"]] == ["date_order"]
+    run_jobs()
+    assert [error["option"] for error in answer(api.get(path))["summary"]["errors"]] == ["date_order"]
     answer(api.post(f"{path}confirm/"), 400)
-    assert answer(api.patch(path, {"date_order": "dmy"}))["counts"]["added"] == 2
+    assert answer(api.patch(path, {"date_order": "dmy"}))["progress"] == 0
+    run_jobs()
+    assert answer(api.get(path))["counts"]["added"] == 2
     assert answer(api.post(f"{path}confirm/"), 202)["progress"] == 0
     run_jobs()
     assert [(each["state"], each["counts"]["rated"]) for each in api.rows("imports/")] == [("done", 2)]
@@ -31,6 +36,29 @@ def test_upload_settle_confirm_and_undo(api, community):
     answer(Api.bot(other_club()).delete(path), 404)
     answer(api.delete(path), 204)
     assert (answer(api.get(path))["state"], community.matches.count()) == ("undone", 0)
+
+
+def test_options_and_confirmation_need_not_wait_for_the_preview(api, community):
+    path = f"imports/{answer(upload(api, 'ambiguous_dates.csv'), 201)['id']}/"
+    answer(api.patch(path, {"game": "Chess", "date_order": "dmy"}))
+    answer(api.post(f"{path}confirm/"), 202)
+    run_jobs()
+    assert community.matches.count() == 2
+
+
+def test_an_upload_is_one_write(api, community, monkeypatch):
+    monkeypatch.setattr("ratings.jobs.enqueue", Mock(side_effect=ValidationError("No.")))
+    answer(upload(api, "club.pgn", confirm="true"), 400)
+    assert not community.imports.exists()
+
+
+def test_files_are_stored_in_parts_and_read_whole(api, community, monkeypatch):
+    monkeypatch.setattr("ratings.uploads.PART_BYTES", 100)
+    files = [SimpleUploadedFile(name, sample(name)) for name in ("club.pgn", "players_in_rows.csv")]
+    answer(api.client.post(f"{api.base}imports/", {"file": files, "confirm": "true"}), 201)
+    assert community.imports.get().files.count() > 8
+    run_jobs()
+    assert community.matches.count() == 5 + 3
 
 
 def test_confirming_with_the_upload_imports_unless_there_are_errors(api):

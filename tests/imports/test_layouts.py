@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 import xlsxwriter
 
-from arenas.readers import records
+from arenas.readers import limits
 from tests.imports.helpers import as_xlsx, bring, counts, history, names, read, results
 
 DAY = {"game": "Go", "date": "2025-01-01"}
@@ -164,13 +164,13 @@ def test_a_workbook_is_measured_unpacked(monkeypatch):
     bomb = io.BytesIO(as_xlsx(A=[["x"]]))
     with zipfile.ZipFile(bomb, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/filler.xml", " " * 2_000_000)
-    monkeypatch.setattr("arenas.readers.workbooks.MOST_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
     assert "after unpacking" in read(bomb.getvalue()).refusal.message
 
 
 def test_a_file_past_the_limits_is_refused(monkeypatch):
     text = "winner,loser\n" + "A,B\n" * 3
-    monkeypatch.setattr(records, "MOST_MATCHES", 2)
+    monkeypatch.setattr(limits, "MAX_MATCHES", 2)
     assert "at most 2 matches" in read(text, **DAY).refusal.message
-    monkeypatch.setattr("arenas.readers.files.MOST_BYTES", 10)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10)
     assert "MB" in read(text, **DAY).refusal.message

@@ -89,3 +89,41 @@ def test_utc_tags_give_the_moment():
 def test_a_comment_left_open_does_not_swallow_games():
     assert read(game("1. e4 { oops") + game("1. d4")).refusal.line == 6
     assert read(game("1. e4 { oops") + game("1. d4 { fine }")).refusal.line == 6
+
+
+@pytest.mark.parametrize("page", ["{}", "<html><head></head><body><pre>{}</pre></body></html>"])
+def test_boardgamegeeks_refusal_is_named_with_a_way_to_get_the_plays(page):
+    reading = read(page.format("Unauthorized. See https://boardgamegeek.com/using_the_xml_api\n"))
+    assert (reading.kind, "token" in reading.refusal.message) == ("BoardGameGeek", True)
+
+
+def test_a_play_that_stands_for_several_is_pointed_out():
+    play = '<play id="{}" date="2025-01-01" quantity="{}"><players><player name="A" win="1"/></players></play>'
+    reading = read(f'<plays total="2">{play.format(7, 1)}{play.format(8, 3)}</plays>', game="Go")
+    assert [(note.line, note.value) for note in reading.notes] == [(8, 'quantity="3"')]
+
+
+def chess_game(white, date="2025.04.12", round="?", event="Open"):
+    tags = {"Event": event, "Date": date, "Round": round, "White": white, "Black": "Z", "Result": "1-0"}
+    return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + "\n1. e4 1-0\n\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [(r"Bo [\"Ace\"]", 'Bo ["Ace"]'), (r"Bo\\", "Bo\\"), ("Bo\\", "Bo\\"), ('"Bo"', '"Bo"')]
+)
+def test_escapes_in_a_pgn_tag(written, meant):
+    assert [record.entries[0].name for record in read(chess_game(written)).records] == [meant]
+
+
+@pytest.mark.parametrize("earlier_day_first", [True, False])
+def test_an_events_games_of_one_day_are_rated_by_round(community, earlier_day_first):
+    day = "".join(chess_game(name, round=round) for name, round in [("D", "10"), ("B", "2.1"), ("C", "2.2")])
+    eve = chess_game("A", "2025.04.11", "11")
+    bring(community, eve + day if earlier_day_first else day + eve)
+    assert results(community) == ["A > Z", "B > Z", "C > Z", "D > Z"]
+
+
+def test_two_events_of_one_day_are_not_shuffled_together(community):
+    games = [("A", "1", "Rapid"), ("B", "2", "Rapid"), ("C", "1", "Blitz")]
+    bring(community, "".join(chess_game(name, round=round, event=event) for name, round, event in games))
+    assert results(community) == ["A > Z", "B > Z", "C > Z"]

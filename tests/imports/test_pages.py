@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from arenas.importing.tasks import forget_old_uploads
 from arenas.models.imports import Import, ImportFile
+from arenas.readers import limits
 from communities.models import Role
-from ratings import uploads
 from ratings.anonymising import anonymise_player
 from ratings.models import Job
 from tests.club import run_jobs
@@ -21,7 +21,13 @@ def admin(client, member_with):
 
 
 def upload(client, content):
-    return client.post("/c/club/import/", {"files": SimpleUploadedFile("results.csv", content)}, follow=True)
+    return once_read(client, client.post("/c/club/import/", {"files": SimpleUploadedFile("results.csv", content)}))
+
+
+def once_read(client, response):
+    if Import.objects.filter(state="reading").exists():
+        run_jobs()
+    return client.get(response.url) if response.status_code == 302 else response
 
 
 def submit(client, page, button="preview", **changes):
@@ -29,7 +35,7 @@ def submit(client, page, button="preview", **changes):
     batch, form = page.context["batch"], page.context["form"]
     values = {field.name: changes.get(str(field.label), changes.get(field.name, field.value())) for field in form}
     data = {name: value for name, value in values.items() if value not in (None, False)}
-    return client.post(batch.get_absolute_url(), data | {"seen": batch.at.isoformat(), button: ""}, follow=True)
+    return once_read(client, client.post(batch.get_absolute_url(), data | {"seen": batch.at.isoformat(), button: ""}))
 
 
 def test_columns_are_mapped_in_the_preview_and_a_worker_imports(admin, community):
@@ -86,9 +92,8 @@ def test_a_job_that_fails_stores_nothing_and_can_be_tried_again(admin, community
     assert community.matches.count() == 5
 
 
-def test_a_large_file_is_read_by_a_worker(admin, monkeypatch):
-    monkeypatch.setattr(uploads, "READ_AT_ONCE", 0)
-    url = upload(admin, sample("club.pgn")).request["PATH_INFO"]
+def test_even_a_small_file_is_read_by_a_worker(admin):
+    url = admin.post("/c/club/import/", {"files": SimpleUploadedFile("club.pgn", sample("club.pgn"))}).url
     assert "Reading the files" in admin.get(f"{url}progress/").text
     run_jobs()
     assert admin.get(f"{url}progress/").headers["HX-Refresh"]
@@ -100,7 +105,7 @@ def test_bad_input_gets_a_message(admin, monkeypatch):
     assert "&lt;script&gt;" in upload(admin, b"a<script>,b\n1,x").text
     page = submit(admin, upload(admin, sample("club.pgn")), timezone="Mars", encoding="x")
     assert (page.status_code, "Unknown time zone" in page.text) == (400, True)
-    monkeypatch.setattr(uploads, "MOST_BYTES", 10)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10)
     assert "An upload has at most" in upload(admin, sample("club.pgn")).text
 
 

@@ -8,12 +8,12 @@ from django.core.management.base import CommandError
 from arenas.importing.summaries import Summary
 from arenas.management.import_text import errors_text, report_text
 from arenas.readers.files import size_limit
-from arenas.readers.records import Options
+from arenas.readers.records import File, Options
 from communities.models import Community
 from communities.names import name_key
 from communities.permissions import Actor
 from config.commands import SiteCommand
-from ratings.imports import File, Importer
+from ratings.imports import Importer
 
 
 def pair(text: str) -> tuple[str, str]:
@@ -96,5 +96,4 @@ def _check_mapped_headers(options: Options, summary: Summary) -> None:
 
 def _read(path: Path) -> File:
     with path.open("rb") as file:
-        start = file.read(100)
-        return path.name, start + file.read(size_limit(start))
+        return path.name, file.read(size_limit(file.peek(100)) + 1)
