@@ -1,37 +1,49 @@
 """Writing rows as CSV or XLSX, so that no text is ever taken for a formula."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+# Where a spreadsheet may begin a cell. One that expects another separator pays no heed to our quotes.
+CELL_START = r"(?<![^;\t\r\n])"
 # Text that already starts like guarded text is guarded too, so that reading takes off exactly what writing put on.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
+FORMULA = r"""(?=(?:['"]|[^\S\t\r\n])*[=+\-@＝＋－＠])"""
+UNGUARDED = re.compile(rf"{CELL_START}{FORMULA}|^(?='*[\t\r])")
+GUARD = re.compile(rf"{CELL_START}'{FORMULA}|^'(?='*[\t\r])")
+NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 MOST_XLSX_ROWS = 1_048_576
 
 Rows = Iterable[Sequence[Any]]
 
 
 def guarded(text: str) -> str:
-    return f"'{text}" if FORMULA.match(text) else text
+    return UNGUARDED.sub("'", text)
 
 
 def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+    return GUARD.sub("", text) if "'" in text else text
 
 
 def csv_chunks(rows: Rows) -> Iterator[str]:
     """Numbers are written unrounded, and None as an empty cell."""
     rows = iter(rows)
     while batch := list(islice(rows, 2000)):
-        buffer = io.StringIO()
-        csv.writer(buffer, lineterminator="\n").writerows(map(_csv_cells, batch))
-        yield buffer.getvalue()
+        cell = cache(_csv_text)
+        yield "".join(
+            ",".join([cell(value) if type(value) is str else "" if value is None else str(value) for value in row])
+            + "\n"
+            for row in batch
+        )
+
+
+def check_xlsx_rows(count: int) -> None:
+    if count > MOST_XLSX_ROWS:
+        raise ValidationError(_("There are more rows than a workbook holds. Export CSV instead."))
 
 
 def write_xlsx(rows: Rows, target: IO[bytes]) -> None:
@@ -42,12 +54,16 @@ def write_xlsx(rows: Rows, target: IO[bytes]) -> None:
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, 20, 20)
         for number, row in enumerate(rows):
-            if number == MOST_XLSX_ROWS:
-                raise ValidationError(_("There are more rows than a workbook holds. Export CSV instead."))
+            check_xlsx_rows(number + 1)
             for column, value in enumerate(row):
-                if value not in (None, ""):
+                if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
+                    # XlsxWriter would take it for its own markup, and copy it into the sheet unescaped.
+                    sheet.write_rich_string(number, column, value[0], value[1], value[2:])
+                elif value not in (None, ""):
                     (sheet.write_string if isinstance(value, str) else sheet.write_number)(number, column, value)
 
 
-def _csv_cells(row: Sequence[Any]) -> list[Any]:
-    return [guarded(value) if type(value) is str and value else value for value in row]
+def _csv_text(text: str) -> str:
+    """The csv module quotes only for its own separator and line ending."""
+    text = guarded(text)
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
