@@ -62,12 +62,16 @@ def changes_in(match_ids: Collection[int], arena_id: int | None = None) -> dict[
     # Adding 0 keeps the planner on the index by match.
     one_arena = f"AND e.arena_id + 0 = {arena_id:d}" if arena_id else ""
     changes = defaultdict(list)
-    for row in fetch(
-        f"""SELECT p.text, {ENTRY_COLUMNS} FROM ratings_ledgerentry e
-        JOIN ratings_publication p ON p.arena_id = e.arena_id
-        WHERE e.match_id IN {id_list(match_ids)} {one_arena} ORDER BY e.arena_id + 0, e.id"""
+    # An arena's rules can be long, so they come with its first entry alone.
+    for text, *row in fetch(
+        f"""SELECT CASE WHEN e.nth = 1 THEN p.text END, {ENTRY_COLUMNS} FROM (
+            SELECT e.*, ROW_NUMBER() OVER (PARTITION BY e.arena_id + 0 ORDER BY e.id) AS nth FROM ratings_ledgerentry e
+            WHERE e.match_id IN {id_list(match_ids)} {one_arena}
+        ) e JOIN ratings_publication p ON p.arena_id = e.arena_id ORDER BY e.arena_id, e.id"""
     ):
-        change = Change.of(row[1:], parse_definition(row[0]))
+        if text:
+            definition = parse_definition(text)
+        change = Change.of(tuple(row), definition)
         changes[change.entry.match_id or 0].append(change)
     return changes
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from rest_framework import serializers
 
+from communities.api.lengths import check_lengths
 from communities.models import Role, User
 from communities.permissions import Action, Actor
 from communities.times import parse_moment
@@ -113,7 +114,9 @@ def timestamp(moment: datetime) -> str:
 def validated(serializer: type[serializers.Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
     if not isinstance(data, Mapping):
         raise serializers.ValidationError(_("Send a JSON object."))
-    return _shared(serializer, partial).run_validation(data)
+    shared = _shared(serializer, partial)
+    check_lengths(shared, data)
+    return shared.run_validation(data)
 
 
 @cache

@@ -15,11 +15,18 @@ from communities.api.fields import validated
 
 USUAL_LIMIT = 50
 LARGEST_LIMIT = 500
+MAX_PAGE_ITEMS = 10_000  # seats, rating changes and the like, within a page's rows
+
+
+# How many items these rows hold. It may stop counting once it is past `MAX_PAGE_ITEMS`.
+Weigh = Callable[[Sequence[Any]], int]
 
 
 class PageQuery(serializers.Serializer):
     limit = serializers.IntegerField(
-        min_value=1, default=USUAL_LIMIT, help_text=f"Rows to a page. No page has more than {LARGEST_LIMIT}."
+        min_value=1,
+        default=USUAL_LIMIT,
+        help_text=f"Rows to a page, up to {LARGEST_LIMIT}. Large rows make a page shorter: follow `next`.",
     )
     cursor = serializers.CharField(required=False, help_text="Follow `next`, which carries it.")
 
@@ -39,25 +46,38 @@ def page_of(row: type[serializers.Serializer]) -> type[serializers.Serializer]:
 
 
 def paged(
-    request: HttpRequest, rows: QuerySet, order: Sequence[str], describe: Callable[[list[Any]], Any]
+    request: HttpRequest,
+    rows: QuerySet,
+    order: Sequence[str],
+    describe: Callable[[list[Any]], Any],
+    weigh: Weigh | None = None,
 ) -> dict[str, Any]:
-    """`order` names attributes that are never null and together unique, such as `("-played_at", "-id")`."""
+    """`order` names attributes that are never null and together unique, such as `("-played_at", "-id")`.
+
+    Where rows can be large, `weigh` shortens the page.
+    """
     query = validated(PageQuery, request.GET)
     if "cursor" in query:
         rows = rows.filter(_after(order, read_cursor(request, query["cursor"])))
     found = list(rows.order_by(*order)[: query["limit"] + 1])
-    page, following = found[: query["limit"]], None
+    page, following = _lightened(found[: query["limit"]], weigh), None
     if len(found) > len(page):
         following = next_url(request, [str(getattr(page[-1], name.lstrip("-"))) for name in order])
     return {"results": describe(page), "next": following}
 
 
-def sliced(request: HttpRequest, rows: Sequence[Any], describe: Callable[[Any], Any] = list) -> dict[str, Any]:
+def sliced(
+    request: HttpRequest,
+    rows: Sequence[Any],
+    describe: Callable[[Any], Any] = list,
+    weigh: Weigh | None = None,
+) -> dict[str, Any]:
     """A page of rows that are computed whole, in a settled order."""
     query = validated(PageQuery, request.GET)
     start = read_cursor(request, query["cursor"]) if "cursor" in query else 0
-    end = start + query["limit"]
-    return {"results": describe(rows[start:end]), "next": next_url(request, end) if end < len(rows) else None}
+    page = _lightened(list(rows[start : start + query["limit"]]), weigh)
+    end = start + len(page)
+    return {"results": describe(page), "next": next_url(request, end) if end < len(rows) else None}
 
 
 def next_url(request: HttpRequest, position: Any) -> str:
@@ -69,6 +89,12 @@ def read_cursor(request: HttpRequest, cursor: str) -> Any:
         return _signer(request).unsign_object(cursor)
     except signing.BadSignature:
         raise serializers.ValidationError({"cursor": _("This is not a cursor of this list.")}) from None
+
+
+def _lightened(page: list[Any], weigh: Weigh | None) -> list[Any]:
+    while weigh and weigh(page) > MAX_PAGE_ITEMS and len(page) > 1:
+        page = page[: len(page) // 2]
+    return page
 
 
 def _signer(request: HttpRequest) -> signing.Signer:

@@ -1,6 +1,7 @@
 """How routes describe themselves in the OpenAPI document."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
@@ -42,15 +43,26 @@ def operation(
     headers: Sequence[OpenApiParameter] = (),
     others: dict[int, Any] | None = None,
 ) -> Any:
-    """Describe a handler, whose docstring says the rest. With no `answer` it is a 204; `once` is for `created`."""
+    """Describe a handler, whose docstring says the rest. With no `answer` it is a 204; `once` is for `created`.
+
+    An `answer` that is not JSON is a dict, by media type. Parameters that `query` lacks are refused.
+    """
     status = 201 if once else status if answer else 204
-    return extend_schema(
+    by_type = isinstance(answer, dict)
+    answers = {(status, media_type): each for media_type, each in answer.items()} if by_type else {status: answer}
+    describe = extend_schema(
         operation_id=name,
         summary=name.replace("_", " ").capitalize(),
         request=body,
         parameters=[*([query] if query else []), *([IDEMPOTENCY_KEY] if once else []), *headers],
-        responses={status: answer, **(others or {})},
+        responses={**answers, **(others or {})},
     )
+
+    def decorate(handler: Any) -> Callable[..., Any]:
+        handler.query_parameters = list(query().fields) if query else []
+        return describe(handler)
+
+    return decorate
 
 
 def refusal(description: str) -> OpenApiResponse:
@@ -71,7 +83,9 @@ class Schema(AutoSchema):
     def get_description(self) -> str:  # type: ignore[override]
         role = LOWEST_ROLE.get(self._action())
         needs = f"Needs the role `{role.name.lower()}` or above." if role else ""
-        return f"{super().get_description()}\n\n{needs}".strip()
+        # A view's own docstring, or the one it inherits, is written for whoever maintains it.
+        purpose = inspect.getdoc(getattr(self.view, self.method.lower())) or ""
+        return f"{purpose}\n\n{needs}".strip()
 
     def _action(self) -> Action:
         action_for = getattr(self.view, "action_for", None)
@@ -79,6 +93,8 @@ class Schema(AutoSchema):
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> dict[str, Any]:
         schema = super()._map_basic_serializer(serializer, direction)
+        if not type(serializer).__doc__:
+            schema.pop("description", None)  # inherited, and so about something else
         if isinstance(serializer, Body) and direction == "response":
             # What a request may leave out, an answer still has.
             schema["required"] = list(schema["properties"])

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.exceptions import MethodNotAllowed, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -46,10 +46,24 @@ class SiteView(APIView):
             raise MethodNotAllowed(str(request.method))
         self.bearer = bearer
         self.admit(actor)
+        self._check_parameters()
 
     def admit(self, actor: Actor | None) -> None:
         if not self.is_open("GET" if self.request.method == "HEAD" else self.request.method):
             self.require_token()
+
+    def _check_parameters(self) -> None:
+        """A filter that is misspelt or repeated would otherwise be dropped, and the answer taken for a filtered one."""
+        method = str(self.request.method).lower()
+        if method == "options" or not self.request.GET:
+            return
+        known = getattr(getattr(self, method), "query_parameters", [])
+        for name, values in self.request.GET.lists():
+            if name not in known:
+                message = _("There is no such parameter. This route takes: %(names)s.") % {"names": ", ".join(known)}
+                raise ValidationError({name: message if known else _("This route takes no parameters.")})
+            if len(set(values)) > 1:
+                raise ValidationError({name: _("Give this parameter once.")})
 
     def person(self) -> User:
         """The holder of a token that is tied to no one community, as founding or joining one needs."""

@@ -3,8 +3,7 @@
 import hashlib
 from typing import Any
 
-from django.http import HttpResponse, HttpResponseBase
-from django.utils.cache import get_conditional_response
+from django.http import HttpResponse, HttpResponseBase, HttpResponseNotModified
 from django.utils.translation import get_language
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework import serializers
@@ -12,6 +11,7 @@ from rest_framework.request import Request
 
 from arenas.phrases import translated
 from communities.api.encoding import encoded
+from communities.api.etags import etag_matches
 from communities.api.fields import Id, Moment, NamedSerializer
 from communities.api.paging import PageQuery, PageSerializer, next_url, read_cursor
 from communities.api.schema import operation
@@ -75,10 +75,9 @@ class Leaderboard(CommunityView):
         see_hidden = self.actor.can(Action.SEE_HIDDEN)
         variant = f"{request.build_absolute_uri()} {get_language()} {see_hidden}"
         content, etag = remembered(self.community, _digest(variant.encode()), lambda: self._page(arena, see_hidden))
-        response = HttpResponse(content, content_type="application/json", headers={"ETag": etag})
-        if "HTTP_IF_NONE_MATCH" not in request.META:
-            return response
-        return get_conditional_response(request, etag, response=response) or response
+        if etag_matches(request.META.get("HTTP_IF_NONE_MATCH", ""), etag):
+            return HttpResponseNotModified(headers={"ETag": etag})
+        return HttpResponse(content, content_type="application/json", headers={"ETag": etag})
 
     def _page(self, arena: str, see_hidden: bool) -> tuple[tuple[bytes, str], int]:
         query = self.query(BoardQuery)

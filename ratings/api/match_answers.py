@@ -13,6 +13,7 @@ from arenas.models import Match
 from arenas.models.matches import LAST_PLACE, REFERENCE_LENGTH, TEAM_LENGTH
 from arenas.phrases import translated
 from communities.api.fields import Body, Id, Moment, Number, timestamp
+from communities.api.paging import MAX_PAGE_ITEMS
 from communities.api.players import ExternalId, sees_external_ids
 from communities.database import fetch, id_list
 from communities.names import NAME_LENGTH
@@ -108,6 +109,15 @@ def describe_matches(
         for match in matches
         for draft in [MatchDraft.of(match, seats[match.pk])]
     ]
+
+
+def weigh_matches(matches: Sequence[Match]) -> int:
+    """Their seats and rating changes, counted no further than a page holds."""
+    ids = id_list(match.pk for match in matches)
+    return fetch(
+        f"""SELECT COUNT(*) FROM (SELECT 1 FROM arenas_result WHERE match_id IN {ids}
+        UNION ALL SELECT 1 FROM ratings_ledgerentry WHERE match_id IN {ids} LIMIT {MAX_PAGE_ITEMS + 1}) items"""
+    )[0][0]
 
 
 def describe_verdict(

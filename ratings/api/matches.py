@@ -3,7 +3,6 @@ from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.utils.http import parse_etags
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
@@ -14,6 +13,7 @@ from arenas.drafts import MatchDraft, checked_seats
 from arenas.matches import admitted, delete_match, record_match, require_may_change, update_match
 from arenas.models import Match
 from communities.api.errors import Refusal
+from communities.api.etags import etag_matches
 from communities.api.fields import Body, Id, Moment
 from communities.api.paging import PageQuery, page_of, paged
 from communities.api.schema import operation, refusal
@@ -29,6 +29,7 @@ from ratings.api.match_answers import (
     describe_matches,
     describe_verdict,
     etag_of,
+    weigh_matches,
 )
 from ratings.api.match_requests import Drafter, DryDrafter, following_merges, under
 from ratings.api.settling import SettlingFlag, done, unanswered
@@ -38,6 +39,7 @@ from ratings.staleness import settle_now
 from ratings.statistics.feed import find_matches
 
 LARGEST_BATCH = 1000
+MAX_BATCH_SEATS = 10_000
 IF_MATCH = OpenApiParameter(
     "If-Match", str, OpenApiParameter.HEADER, description="The `etag` that you read, so as not to overwrite an edit."
 )
@@ -59,8 +61,25 @@ class ExplainQuery(serializers.Serializer):
     explain = serializers.BooleanField(default=False, help_text="Say in words why each rating moved as it did.")
 
 
+class BatchMatches(serializers.ListField):
+    """Stops at the first bad match, and at the first seat too many."""
+
+    def run_child_validation(self, data: Any) -> list[Any]:
+        matches, seats = [], 0
+        for number, posted in enumerate(data):
+            try:
+                matches.append(self.child.run_validation(posted))
+            except serializers.ValidationError as error:
+                raise serializers.ValidationError({str(number): error.detail}) from None
+            seats += len(matches[-1]["results"])
+            if seats > MAX_BATCH_SEATS:
+                message = _("A batch has at most %(limit)d results in all its matches.")
+                raise serializers.ValidationError(message % {"limit": MAX_BATCH_SEATS})
+        return matches
+
+
 class BatchSerializer(Body):
-    matches = serializers.ListField(child=MatchSerializer(), min_length=1, max_length=LARGEST_BATCH)
+    matches = BatchMatches(child=MatchSerializer(), min_length=1, max_length=LARGEST_BATCH)
     settling = SettlingFlag()
 
 
@@ -78,8 +97,8 @@ class Matches(CommunityView):
                 arena=self.community.arenas.get(slug=query["arena"]) if "arena" in query else None,
                 **{name: query.get(name) for name in ("game", "tournament", "since", "until", "reference")},
             )
-            order = ["-played_at", "-id"]
-            return Response(paged(request, matches.select_related("game"), order, lambda page: _read(self.actor, page)))
+            matches, order = matches.select_related("game"), ["-played_at", "-id"]
+            return Response(paged(request, matches, order, lambda page: _read(self.actor, page), weigh_matches))
 
     @operation("record_match", MatchSerializer, body=MatchSerializer, once=True)
     def post(self, request: Request) -> Response:
@@ -167,8 +186,7 @@ class OneMatch(CommunityView):
         match = self.community.matches.get(pk=id)
         require_may_change(self.actor, match)
         draft, seen = MatchDraft.of(match), self.request.META.get("HTTP_IF_MATCH")
-        # A proxy that compresses answers marks their tags as weak.
-        if seen and {"*", etag_of(draft)}.isdisjoint(tag.removeprefix("W/") for tag in parse_etags(seen)):
+        if seen and not etag_matches(seen, etag_of(draft)):
             raise Refusal(412, "edited_meanwhile", _("This match was changed after you read it."))
         return match, draft
 
