@@ -13,7 +13,6 @@ from ratings.boards import Board
 from ratings.changes import ENTRY_COLUMNS, Change
 from ratings.definitions import definition_of, published
 from ratings.engine.instants import to_moment
-from ratings.history import without_cycle_collection
 
 Rows = Generator[tuple[Any, ...], None, None]
 
@@ -58,26 +57,27 @@ def match_rows(actor: Actor, arena: Arena | None = None) -> Rows:
 def ledger_rows(actor: Actor, arena: Arena) -> Rows:
     """Every player's figures after each match or adjustment, unrounded, in rating order."""
     actor.require(Action.SEE_HIDDEN)
-    with snapshot(), without_cycle_collection():
-        definition = published(f"a.id = {arena.pk:d}")[arena.pk].definition or definition_of(arena)
-        labels, players = _labels(arena.community_id), dict(actor.community.players.values_list("id", "name"))
-        reasons = dict(arena.adjustments.values_list("id", "reason"))
-        entries = fetch(
-            f"""SELECT {ENTRY_COLUMNS} FROM ratings_ledgerentry e
-            WHERE e.arena_id = {arena.pk:d} AND COALESCE(e.match_id, e.adjustment_id) IS NOT NULL ORDER BY e.id"""
-        )
 
     def rows() -> Rows:
-        figures = ["elo_after" if name == "elo" else name for name in definition.system.state_type._fields[1:]]
-        yield "match", "date", "player", "place", "rating_change", "rating_after", "league", *figures, "adjustment"
-        for row in entries:
-            change = Change.of(row, definition)
-            entry = change.entry
-            yield (
-                labels.get(entry.match_id), _timestamp(to_moment(entry.at)), players.get(entry.player_id),
-                entry.place or None, _plain(entry.change), _plain(entry.rating), change.league,
-                *map(_plain, change.career.state[1:]), reasons.get(entry.adjustment_id or 0),
-            )  # fmt: skip
+        with snapshot():
+            definition = published(f"a.id = {arena.pk:d}")[arena.pk].definition or definition_of(arena)
+            labels, players = _labels(arena.community_id), dict(actor.community.players.values_list("id", "name"))
+            reasons = dict(arena.adjustments.values_list("id", "reason"))
+            figures = ["elo_after" if name == "elo" else name for name in definition.system.state_type._fields[1:]]
+            yield "match", "date", "player", "place", "rating_change", "rating_after", "league", *figures, "adjustment"
+            entries = _streamed(
+                f"""SELECT {ENTRY_COLUMNS} FROM ratings_ledgerentry e
+                WHERE e.arena_id = {arena.pk:d} AND COALESCE(e.match_id, e.adjustment_id) IS NOT NULL ORDER BY e.id"""
+            )
+            with closing(entries):
+                for row in entries:
+                    change = Change.of(row, definition)
+                    entry = change.entry
+                    yield (
+                        labels.get(entry.match_id), _timestamp(to_moment(entry.at)), players.get(entry.player_id),
+                        entry.place or None, _plain(entry.change), _plain(entry.rating), change.league,
+                        *map(_plain, change.career.state[1:]), reasons.get(entry.adjustment_id or 0),
+                    )  # fmt: skip
 
     return rows()
 

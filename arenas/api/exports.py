@@ -3,12 +3,12 @@ from typing import Any
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from arenas.slugs import MAIN_SLUG
 from communities.api.errors import Refusal
+from communities.api.schema import operation
 from communities.api.views import CommunityView
 from ratings.downloads import NEEDS, SHEET_TYPES, download
 from ratings.export_turns import RETRY_SECONDS, BusyError
@@ -21,15 +21,15 @@ class ExportQuery(serializers.Serializer):
 
 def sheet_operation(what: str) -> Any:
     types = (content_type.partition(";")[0] for content_type in SHEET_TYPES.values())
-    responses: Any = {(200, each): OpenApiTypes.BINARY for each in types}
-    return extend_schema(f"export_{what}", [ExportQuery], summary=f"Export {what}", responses=responses)
+    return operation(f"export_{what}", dict.fromkeys(types, OpenApiTypes.BINARY), query=ExportQuery)
 
 
 class Export(CommunityView):
     def file(self, what: str) -> FileResponse:
         query = self.query(ExportQuery)
+        arena = self.community.arenas.get(slug=query["arena"])
         try:
-            return download(self.actor, what, self.community.arenas.get(slug=query["arena"]), query["format"])
+            return download(self.actor, what, arena, query["format"], address=self.request.META.get("REMOTE_ADDR", ""))
         except BusyError:
             message = _("Wait a minute, then try again.")
             raise Refusal(429, "throttled", message, {"Retry-After": str(RETRY_SECONDS)}) from None
@@ -38,7 +38,11 @@ class Export(CommunityView):
 class Matches(Export):
     @sheet_operation("matches")
     def get(self, request: Request) -> FileResponse:
-        """A row per player per match, in rating order. For an arena other than the main one, those that it rates."""
+        """A row per player per match, in rating order. For an arena other than the main one, those that it rates.
+
+        It leaves out adjustments, rules, arenas and tournaments, so importing it can give other ratings.
+        The archive has them all.
+        """
         return self.file("matches")
 
 
@@ -61,7 +65,10 @@ class Ledger(Export):
 class Archive(Export):
     needs = {"GET": NEEDS["archive"]}
 
-    @extend_schema("export_archive", summary="Export archive", responses={200: OpenApiTypes.OBJECT})
+    @operation("export_archive", OpenApiTypes.OBJECT, query=ExportQuery)
     def get(self, request: Request) -> FileResponse:
-        """Everything that the community owns, without accounts or credentials. It can be imported elsewhere."""
+        """Everything that the community owns, without accounts or credentials. It can be imported elsewhere.
+
+        It is always whole and always JSON, whatever `arena` and `format` say.
+        """
         return self.file("archive")

@@ -16,7 +16,8 @@ from ratings.export_turns import RETRY_SECONDS, BusyError
 @community_page()
 def choose(request: HttpRequest, actor: Actor) -> HttpResponse:
     arenas = sorted(actor.community.arenas.all(), key=lambda arena: (arena.slug != MAIN_SLUG, arena.name.casefold()))
-    return page(request, actor, "transfer/export.html", arenas=arenas)
+    left_out = downloads.left_out_of_matches(actor, arenas[0])
+    return page(request, actor, "transfer/export.html", arenas=arenas, left_out=left_out)
 
 
 @require_safe
@@ -25,8 +26,9 @@ def download(request: HttpRequest, actor: Actor, what: str) -> HttpResponseBase:
     if what not in downloads.NEEDS:
         raise Http404
     arena = actor.community.arenas.get(slug=slugify(request.GET.get("arena", MAIN_SLUG)))
+    sheet_type, address = request.GET.get("format", "csv"), request.META.get("REMOTE_ADDR", "")
     try:
-        return downloads.download(actor, what, arena, request.GET.get("format", "csv"), for_excel=True)
+        return downloads.download(actor, what, arena, sheet_type, address=address, for_excel=True)
     except BusyError:
         response = render(request, "429.html", status=429)
         response["Retry-After"] = RETRY_SECONDS

@@ -9,7 +9,7 @@ from arenas.slugs import MAIN_SLUG
 from arenas.spreadsheets import csv_chunks, write_xlsx
 from communities.permissions import Actor
 from config.commands import SiteCommand
-from ratings.downloads import NEEDS, SHEET_TYPES, rows_of
+from ratings.downloads import NEEDS, SHEET_TYPES, left_out_of_matches, rows_of
 from ratings.settling import is_settling, settle
 
 
@@ -31,6 +31,8 @@ class Command(SiteCommand):
             return
         if is_settling(actor.community.pk):
             settle(actor.community.pk)
+        if what == "matches" and (warning := left_out_of_matches(actor, chosen)):
+            self.stderr.write(warning)
         rows = rows_of(actor, what, chosen)
         if format == "csv":
             for chunk in csv_chunks(rows):
