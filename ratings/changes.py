@@ -76,16 +76,18 @@ def changes_in(match_ids: Collection[int], arena_id: int | None = None) -> dict[
     return changes
 
 
-def forecast(game: Game, drafts: Collection[MatchDraft]) -> list[list[Change]]:
+def forecast(game: Game, drafts: Collection[MatchDraft], arena_id: int | None = None) -> list[list[Change]]:
     """What each of several possible results of one match would do if it were recorded. Writes nothing.
 
     The drafts are checked ones that share their game and time. An unrated one gives no changes.
+    With `arena_id`, no other arena is rated.
     """
     at = to_instant(next(iter(drafts)).played_at)
     players = {seat.player_id for draft in drafts for seat in draft.seats if seat.player_id}
+    chosen = f"a.id = {arena_id:d}" if arena_id else f"COALESCE(a.game_id, {game.pk}) = {game.pk}"
     with snapshot():
-        candidates = published(f"a.community_id = {game.community_id:d} AND COALESCE(a.game_id, {game.pk}) = {game.pk}")
-        arenas = {arena_id: each.definition for arena_id, each in sorted(candidates.items()) if each.definition}
+        candidates = published(f"a.community_id = {game.community_id:d} AND {chosen}")
+        arenas = {pk: each.definition for pk, each in sorted(candidates.items()) if each.definition}
         starts = rewind(arenas, at + 1, players)
     for career in (career for start in starts.values() for career in start.careers.values()):
         # Wound back to just after the match, a top-league place that ends with it would have lapsed.
@@ -96,10 +98,10 @@ def forecast(game: Game, drafts: Collection[MatchDraft]) -> list[list[Change]]:
         outcome = judge(draft.seats, game.low_wins, draft.friendly, draft.forfeit, at)
         if isinstance(outcome, Outcome):
             contest = Contest(at, 0, game.pk, draft.tournament_id, outcome)
-            for arena_id, definition in arenas.items():
+            for pk, definition in arenas.items():
                 if definition.scope.admits(contest):
-                    careers = {player: career.copy() for player, career in starts[arena_id].careers.items()}
-                    fold = Fold(definition, careers, at + 1, arena_id=arena_id).run([contest], until=at)
+                    careers = {player: career.copy() for player, career in starts[pk].careers.items()}
+                    fold = Fold(definition, careers, at + 1, arena_id=pk).run([contest], until=at)
                     changes += (Change.of(row, definition) for row in fold.ledger)
         results.append(changes)
     return results

@@ -43,10 +43,7 @@ def stakes_of(community: Community, sheet: Sheet, at: datetime) -> Stakes:
 
     def changes(drafts: list[MatchDraft]) -> list[dict[int, Change]]:
         line_of = {player_id: number for number, player_id in enumerate(ids)}
-        return [
-            {line_of[each.entry.player_id]: each for each in result if each.entry.arena_id == main_id}
-            for result in forecast(game, drafts)
-        ]
+        return [{line_of[each.entry.player_id]: each for each in result} for result in forecast(game, drafts, main_id)]
 
     with suppress(ValidationError):
         seats = checked_seats(sheet.seats(ids))
