@@ -56,6 +56,6 @@ def _scope_of(arena: Arena) -> dict[str, Any]:
         scope["tournament_id"] = arena.tournament.pk if hasattr(arena, "tournament") else 0
     if arena.starts_at:
         scope["starts"] = to_instant(arena.starts_at)
-    if arena.ends_at:
-        scope["ends"] = to_instant(arena.ends_at)
+    if arena.closes_at:
+        scope["ends"] = to_instant(arena.closes_at)
     return {name: value for name, value in scope.items() if value is not None}

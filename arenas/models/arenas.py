@@ -17,6 +17,11 @@ from communities.times import refuse_future
 LARGEST_ADJUSTMENT = 1_000_000
 
 
+def closed_before(moment: datetime) -> Q:
+    """`Arena.closes_at < moment`, for a query of arenas."""
+    return Q(ends_at__lt=moment) & (Q(overtime_until=None) | Q(overtime_until__lt=moment))
+
+
 class Arena(Fact):
     """A set of matches rated together, independently of every other arena."""
 
@@ -46,7 +51,9 @@ class Arena(Fact):
         help_text=_("Choose none to count every game."),
     )
     starts_at = models.DateTimeField(_("start"), null=True, blank=True)
-    ends_at = models.DateTimeField(_("end"), null=True, blank=True)  # the last moment that counts
+    ends_at = models.DateTimeField(_("end"), null=True, blank=True)
+    # A tournament that is still being played goes on past its end: see `arenas.tournaments.overtime`.
+    overtime_until = models.DateTimeField(null=True, blank=True, editable=False)
     min_sides = models.PositiveSmallIntegerField(_("fewest sides"), null=True, blank=True)
     max_sides = models.PositiveSmallIntegerField(_("most sides"), null=True, blank=True)
     min_matches = models.PositiveSmallIntegerField(_("matches needed to be ranked"), default=0)
@@ -83,11 +90,16 @@ class Arena(Fact):
         return gettext("All games") if self.kind == self.Kind.MAIN else self.name
 
     @property
+    def closes_at(self) -> datetime | None:
+        """The last moment that counts."""
+        return self.ends_at and max(self.ends_at, self.overtime_until or self.ends_at)
+
+    @property
     def is_finished(self) -> bool:
-        return self.ends_at is not None and self.ends_at < timezone.now()
+        return self.closes_at is not None and self.closes_at < timezone.now()
 
     def spans(self, moment: datetime) -> bool:
-        return (self.starts_at or moment) <= moment <= (self.ends_at or moment)
+        return (self.starts_at or moment) <= moment <= (self.closes_at or moment)
 
 
 class RuleVersion(Fact):

@@ -33,6 +33,8 @@ class Tournament(Fact):
         _("number of rounds"), null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_ROUNDS)]
     )
     seed_by_rating = models.BooleanField(_("seed by rating"), default=True)
+    # The end that Finish gave its arena. A later end opens the tournament again.
+    finished_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     class Meta:
         constraints = [

@@ -164,7 +164,7 @@ def describe_arenas(arenas: Sequence[Arena]) -> list[dict[str, Any]]:
 
 
 def _shown_moment(arena: Arena) -> datetime:
-    return arena.ends_at if arena.ends_at and arena.is_finished else timezone.now()
+    return arena.closes_at if arena.closes_at and arena.is_finished else timezone.now()
 
 
 def _describe(arena: Arena) -> dict[str, Any]:

@@ -77,7 +77,7 @@ def _rated_in(arena: Arena) -> Q:
         game=arena.game_id,
         tournament=arena.tournament.pk if arena.kind == Arena.Kind.TOURNAMENT else None,
         played_at__gte=arena.starts_at,
-        played_at__lte=arena.ends_at,
+        played_at__lte=arena.closes_at,
     )
 
 

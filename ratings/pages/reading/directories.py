@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arenas.models import Arena, Match
+from arenas.models.arenas import closed_before
 from communities.models import Community, Membership, Player, Role
 from communities.names import name_key
 from communities.pages.access import community_page, page
@@ -50,8 +51,8 @@ def communities(request: HttpRequest) -> HttpResponse:
 def arenas(request: HttpRequest, actor: Actor) -> HttpResponse:
     now = timezone.now()
     listed = actor.community.arenas.filter(game=None)
-    open_arenas = list(listed.exclude(ends_at__lt=now).order_by("id"))
-    finished = Paginator(listed.filter(ends_at__lt=now).order_by("-ends_at", "id"), ROWS).get_page(
+    open_arenas = list(listed.exclude(closed_before(now)).order_by("id"))
+    finished = Paginator(listed.filter(closed_before(now)).order_by("-ends_at", "id"), ROWS).get_page(
         request.GET.get("page")
     )
     leading = leaders([*open_arenas, *finished], to_instant(now))

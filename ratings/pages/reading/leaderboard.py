@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from arenas.models import Arena
+from arenas.models.arenas import closed_before
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings.boards import read_board, remembered
@@ -95,7 +96,7 @@ def _table(actor: Actor, arena: Arena, query: BoardQuery) -> tuple[dict[str, Any
 def _tabs(shown: Arena) -> tuple[str, int]:
     """The main arena, what is running, then games; and the instant at which an arena starts or ends."""
     now = timezone.now()
-    current = list(shown.community.arenas.filter(game=None).exclude(ends_at__lt=now).order_by("id"))
+    current = list(shown.community.arenas.filter(game=None).exclude(closed_before(now)).order_by("id"))
     current.sort(key=lambda arena: (arena.kind != Arena.Kind.MAIN, arena.ends_at is None))
     games = shown.community.games.order_by("name_key").values_list("arena__slug", "name")[:GAMES_IN_MENU]
     links = [(arena.slug, arena.title) for arena in current if arena.spans(now)] + list(games)
@@ -109,7 +110,7 @@ def _tabs(shown: Arena) -> tuple[str, int]:
         "second": (here if here in tabs[1:] else tabs[1 % len(tabs)])[0],
         "others": [link for link in links if link not in tabs],
     }
-    turns = [moment for arena in current for moment in (arena.starts_at, arena.ends_at) if moment and moment > now]
+    turns = [moment for arena in current for moment in (arena.starts_at, arena.closes_at) if moment and moment > now]
     return render_to_string("reading/board_tabs.html", context), min(map(to_instant, turns), default=FOREVER)
 
 
