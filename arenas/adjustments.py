@@ -28,10 +28,11 @@ def add_adjustment(
     `kept` carries a restored adjustment's `id` and `author_id`.
     """
     actor.require(Action.ADMINISTER)
-    at = at or min(timezone.now(), arena.closes_at or timezone.now())
-    if arena.closes_at and at > arena.closes_at:
-        raise ValidationError({"at": _("This is after the arena's end, so it would change nothing.")})
     with writing(actor.community.pk):
+        arena.refresh_from_db()
+        at = at or min(timezone.now(), arena.closes_at or timezone.now())
+        if arena.closes_at and at > arena.closes_at:
+            raise ValidationError({"at": _("This is after the arena's end, so it would change nothing.")})
         player = actor.community.players.filter(id=player_id).first()
         if player is None:
             raise ValidationError({"player": _("There is no such player in this community.")})

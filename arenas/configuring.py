@@ -5,18 +5,21 @@ from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Count, Max, Min, Q, QuerySet
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from arenas.models import Arena, Game, Tournament
+from arenas.limits import check_arenas
+from arenas.models import Arena, Match, Tournament
 from arenas.rulebooks import Rulebook, RuleChange, changed, default_rulebook, reverted, rulebook_of, store_rulebook
-from arenas.seasons import begin_series
+from arenas.seasons import begin_series, refuse_second_series, rename_series
 from arenas.slugs import free_arena_slug
 from communities import audit
 from communities.models import AuditEntry
 from communities.names import clean_name
 from communities.permissions import Action, Actor
-from communities.times import in_range
+from communities.times import EARLIEST, LATEST, in_range
 from communities.writing import writing
 
 Kind = Arena.Kind
@@ -124,25 +127,34 @@ def _save_details(arena: Arena, details: dict[str, Any]) -> None:
             raise ValidationError({name: _("This kind of arena has no such setting.")})
     details = {name: value for name, value in details.items() if name in DETAILS[arena.kind]}
     game_ids = details.pop("games", None)
-    restarts_series = any(
+    changes_dates = any(
         details.get(name, getattr(arena, name)) != getattr(arena, name) for name in ("starts_at", "ends_at", "repeat")
     )
-    former_name = arena.name
+    if arena.pk and details.get("repeat") and not arena.repeat:
+        refuse_second_series(arena)
+    if (
+        arena.pk
+        and arena.kind == Kind.SEASON
+        and (new_name := clean_name(details.get("name", arena.name))) != arena.name
+    ):
+        rename_series(arena, new_name)
     for name, value in details.items():
         setattr(arena, name, value)
     arena.name = clean_name(arena.name)
-    if arena.name != former_name:
-        arena.series_name = ""  # Later seasons are named after this one.
-    if arena.repeat and arena.starts_at and restarts_series:
+    if arena.repeat and arena.starts_at and changes_dates:
         begin_series(arena)
-    _check_details(arena, game_ids or ())
+    check_details(arena, game_ids or ())
+    if (changes_dates or not arena.pk) and arena.kind != Kind.TOURNAMENT:
+        check_arenas([arena, *arena.community.arenas.filter(game=None).exclude(pk=arena.pk)])
+    if changes_dates and arena.pk:
+        _refuse_leaving_out(arena)
     arena.slug = arena.slug or free_arena_slug(arena.community, arena.name, arena.kind)
     arena.save()
     if game_ids is not None:
         arena.games.set(game_ids)
 
 
-def _check_details(arena: Arena, game_ids: Collection[int]) -> None:
+def check_details(arena: Arena, game_ids: Collection[int] = ()) -> None:
     arena.clean_fields(exclude=["slug", "community", "game"])
     for name in "starts_at", "ends_at":
         if getattr(arena, name):
@@ -153,5 +165,41 @@ def _check_details(arena: Arena, game_ids: Collection[int]) -> None:
         raise ValidationError({"ends_at": _("The end cannot be before the start.")})
     if arena.max_sides is not None and arena.max_sides < max(arena.min_sides or 0, 2):
         raise ValidationError({"max_sides": _("This cannot be below 2, or below the fewest sides.")})
-    if Game.objects.filter(community=arena.community_id, id__in=game_ids).count() < len(set(game_ids)):
+    if game_ids and arena.community.games.filter(id__in=game_ids).count() < len(set(game_ids)):
         raise ValidationError({"games": _("There is no such game in this community.")})
+
+
+def _refuse_leaving_out(arena: Arena) -> None:
+    """What was put into this very arena must not stop counting because its dates move. Call it before saving."""
+    former = Arena.objects.get(pk=arena.pk)
+    starts_at, matches = arena.starts_at or EARLIEST, Match.objects.filter(tournament__arena=arena)
+    counted = matches.filter(played_at__range=(former.starts_at or EARLIEST, former.closes_at or LATEST))
+    left_out = counted.filter(Q(played_at__lt=starts_at) | _cut_off("played_at", former, arena))
+    found = left_out.aggregate(count=Count("*"), first=Min("played_at"), last=Max("played_at"))
+    if count := found["count"]:
+        field, moment = ("starts_at", found["first"]) if found["first"] < starts_at else ("ends_at", found["last"])
+        message = ngettext(
+            "%(count)d match of this tournament, played on %(date)s, would stop counting. "
+            "Choose dates that include it, or move it or take it out of the tournament first.",
+            "%(count)d matches of this tournament would stop counting, such as one played on %(date)s. "
+            "Choose dates that include them, or move them or take them out of the tournament first.",
+            count,
+        )
+        raise ValidationError({field: message % {"count": count, "date": _local(arena, moment)}})
+    adjustments = arena.adjustments.filter(_cut_off("at", former, arena))
+    if latest := adjustments.select_related("player").order_by("at").last():
+        message = _(
+            "The adjustment for %(name)s on %(date)s would stop counting. "
+            "Choose a later end, or remove the adjustment first."
+        )
+        raise ValidationError({"ends_at": message % {"name": latest.player.name, "date": _local(arena, latest.at)}})
+
+
+def _cut_off(field: str, former: Arena, arena: Arena) -> Q:
+    """Between the new end and the former one, with overtime or without: overtime excuses no earlier last day."""
+    planned = Q(**{f"{field}__gt": arena.ends_at or LATEST, f"{field}__lte": former.ends_at or LATEST})
+    return planned | Q(**{f"{field}__gt": arena.closes_at or LATEST, f"{field}__lte": former.closes_at or LATEST})
+
+
+def _local(arena: Arena, moment: datetime) -> str:
+    return date_format(moment.astimezone(arena.community.zone), "j E Y, H:i")

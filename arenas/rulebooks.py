@@ -8,6 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from arenas.limits import check_version_count
 from arenas.models import Arena, League, RuleVersion
 from arenas.phrases import translated
 from communities.times import in_range
@@ -138,7 +139,11 @@ def changed(rulebook: Rulebook, kind: str, change: RuleChange) -> Rulebook:
         and result.without(since) == rulebook
         and result.version_at(since) == replace(rulebook.version_at(since), effective_from=since)
     )
-    return rulebook if is_idle else result
+    if is_idle:
+        return rulebook
+    if len(result.versions) > len(rulebook.versions):
+        check_version_count(len(result.versions))
+    return result
 
 
 def reverted(rulebook: Rulebook, kind: str, effective_from: datetime) -> Rulebook:

@@ -1,4 +1,5 @@
 from datetime import datetime
+from functools import cached_property
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -97,6 +98,11 @@ class Arena(Fact):
     @property
     def is_finished(self) -> bool:
         return self.closes_at is not None and self.closes_at < timezone.now()
+
+    @cached_property
+    def counted_games(self) -> list[Game]:
+        """Of a custom arena, in the order to list them. With none, it counts every game."""
+        return sorted(self.games.all(), key=lambda game: game.name_key)
 
     def spans(self, moment: datetime) -> bool:
         return (self.starts_at or moment) <= moment <= (self.closes_at or moment)

@@ -43,3 +43,15 @@ class GameAlias(Fact):
 
     def __str__(self) -> str:
         return self.name
+
+
+class GameRedirect(Fact):
+    """The slug of a game that was merged into this one, so that links to it and to its arena still lead somewhere."""
+
+    community_path = "game__community_id"
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="redirects")
+    slug = models.SlugField(max_length=SLUG_LENGTH)
+
+    def __str__(self) -> str:
+        return self.slug

@@ -30,23 +30,22 @@ SECTIONS = {
 
 
 @register.filter
-def rating(value: float) -> str:
-    """A whole number, halves up."""
-    return str(round_half_up(value)).replace("-", MINUS)
+def rating(value: float, digits: int = 0) -> str:
+    """Rounded halves up, by default to a whole number."""
+    steps = round_half_up(value * 10**digits)
+    return (number_format(f"{steps / 10**digits:.{digits}f}") if digits else str(steps)).replace("-", MINUS)
 
 
 @register.filter
 def signed(value: float, digits: int = 0) -> str:
     """+12, −3 or 0."""
-    steps = round_half_up(value * 10**digits)
-    size = number_format(f"{abs(steps) / 10**digits:.{digits}f}") if digits else str(abs(steps))
-    return ("+" if steps > 0 else MINUS if steps < 0 else "") + size
+    return ("+" if round_half_up(value * 10**digits) > 0 else "") + rating(value, digits)
 
 
 @register.filter
-def change(value: float, digits: int = 0) -> SafeString:
-    """`signed`, in green or red."""
-    return _coloured(signed(value, digits))
+def change(value: float) -> SafeString:
+    """`signed`, in green or red. It is whole, so that one change reads the same on every page."""
+    return _coloured(signed(value))
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cache
-from struct import Struct
+from struct import Struct, unpack_from
 from typing import Any, NamedTuple, get_type_hints
 
 from ratings.systems.leagues import BEGINNING
@@ -12,6 +12,7 @@ LOST, DREW, WON = 1, 2, 3  # "won" is alone in first place; "drew" is sharing it
 FORM_LENGTH = 5
 FORM_MASK = 4**FORM_LENGTH - 1
 TOTALS = 9  # values packed ahead of the system's state
+TOTALS_FORMAT = "<B6IHd"
 
 
 class Entry(NamedTuple):
@@ -110,6 +111,11 @@ class Career:
         return cls(state_type._make(values[TOTALS:]), league, top_until, matches, at, *values[:TOTALS])
 
     @staticmethod
+    def unpack_wins(packed: bytes) -> int:
+        """The totals are packed alike under every system."""
+        return unpack_from(TOTALS_FORMAT, packed)[1]
+
+    @staticmethod
     def unpack_state(state_type: Any, packed: bytes) -> Any:
         return tuple.__new__(state_type, layout_of(state_type).unpack(packed)[TOTALS:])
 
@@ -117,4 +123,4 @@ class Career:
 @cache
 def layout_of(state_type: type) -> Struct:
     codes = {float: "d", int: "q", bool: "?"}
-    return Struct("<B6IHd" + "".join(codes[kind] for kind in get_type_hints(state_type).values()))
+    return Struct(TOTALS_FORMAT + "".join(codes[kind] for kind in get_type_hints(state_type).values()))

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from arenas.adjustments import add_adjustment, delete_adjustment
 from communities.models import Community, Player
 from communities.pages.access import community_page, page
+from communities.pages.submitting import refusals_on
 from communities.permissions import Action, Actor
 from communities.players import player_named
 from communities.times import start_of_day
@@ -44,13 +45,11 @@ def adjustments(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
     form = AdjustmentForm(request.POST or None, community)
     if form.is_valid():
         typed = form.cleaned_data
-        try:
+        with refusals_on(form):
             at = typed["at"] and start_of_day(typed["at"], community.zone)
             add_adjustment(actor, chosen, typed["player"].pk, typed["amount"], typed["reason"], at)
             messages.success(request, gettext("The adjustment is made."))
             return redirect("adjustments", community.slug, chosen.slug)
-        except ValidationError as error:
-            form.add_error(None, error)
     made = chosen.adjustments.select_related("player", "author").order_by("-at", "-id")
     return page(
         request,
@@ -66,6 +65,8 @@ def adjustments(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
 @community_page(Action.ADMINISTER)
 @require_POST
 def delete(request: HttpRequest, actor: Actor, arena: str, pk: int) -> HttpResponse:
-    delete_adjustment(actor, actor.community.arenas.get(slug=arena).adjustments.get(pk=pk))
+    # From an old tab, someone else may have removed it already.
+    if adjustment := actor.community.arenas.get(slug=arena).adjustments.filter(pk=pk).first():
+        delete_adjustment(actor, adjustment)
     messages.success(request, gettext("The adjustment is removed. The audit log can bring it back."))
     return redirect("adjustments", actor.community.slug, arena)

@@ -12,6 +12,7 @@ from ratings.engine.definitions import Definition
 from ratings.engine.instants import to_moment
 from ratings.engine.simulations import matches_to_promotion
 from ratings.pages.help_charts import chart_forms
+from ratings.pages.merged_games import follows_merged_games
 from ratings.pages.what_if import WhatIfForm
 from ratings.pages.wording import listed_parameters, paragraphs_on, written
 from ratings.systems.rules import Rules
@@ -19,6 +20,7 @@ from ratings.what_if import present_moment
 
 
 @community_page()
+@follows_merged_games
 def how_ratings_work(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
     found, definition, rules = _rules_of(actor, arena)
     system, moment = rules.system, present_moment(definition)

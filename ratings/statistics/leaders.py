@@ -10,8 +10,9 @@ from arenas.models import Arena, Game
 from communities.database import fetch, id_list, snapshot
 from communities.models import Player
 from ratings.boards import CONTENDER, LISTED, league_sections
-from ratings.careers import rewind
+from ratings.careers import latest_entry_before, rewind
 from ratings.definitions import published
+from ratings.engine.careers import Career
 from ratings.engine.instants import to_instant, to_moment
 from ratings.engine.ranking import Placing, rank
 from ratings.models import Standing
@@ -42,21 +43,25 @@ class Record(NamedTuple):
 
 
 def leaders(arenas: Collection[Arena], at: int) -> dict[int, list[Placing]]:
-    """Whoever has rank 1 now, by arena, in one query: the best of each league, of whom `rank` picks."""
+    """Whoever has rank 1 now and has won a match, by arena. One query reads the best of each league."""
     asked = id_list([arena.pk for arena in arenas])
     finished = id_list([arena.pk for arena in arenas if arena.is_finished])
     ranked = f"s.arena_id = a.id AND (NOT p.retired OR a.id IN {finished}) AND s.matches >= a.min_matches"
     sections = league_sections(at)
     # The first section that has anyone is the only one read.
     bests = [f"(SELECT s.points FROM {LISTED} WHERE {ranked} AND {each} ORDER BY 1 DESC LIMIT 1)" for each in sections]
-    contenders = defaultdict(list)
+    contenders, winners = defaultdict(list), set()
     for row in fetch(
-        f"""SELECT a.id, {CONTENDER} FROM arenas_arena a CROSS JOIN {LISTED}
+        f"""SELECT a.id, (SELECT packed FROM ratings_ledgerentry WHERE id = {latest_entry_before(FOREVER)}), {CONTENDER}
+        FROM arenas_arena a CROSS JOIN {LISTED}
         WHERE a.id IN {asked} AND {ranked} AND s.points = COALESCE({", ".join(bests)})"""
     ):
-        contenders[row[0]].append(row[1:])
+        contenders[row[0]].append(row[2:])
+        if Career.unpack_wins(row[1]):
+            winners.add((row[0], row[2]))
     return {
-        arena_id: [placing for placing in rank(best, at) if placing.rank == 1] for arena_id, best in contenders.items()
+        arena_id: [each for each in rank(best, at) if each.rank == 1 and (arena_id, each.player_id) in winners]
+        for arena_id, best in contenders.items()
     }
 
 

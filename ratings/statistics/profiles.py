@@ -45,6 +45,10 @@ class ArenaCareer:
     def win_rate(self) -> float:
         return self.career.wins / (self.career.matches or 1)
 
+    @property
+    def draw_rate(self) -> float:
+        return self.career.draws / (self.career.matches or 1)
+
 
 class Statistics(NamedTuple):
     overall: ArenaCareer | None  # in the main arena; None before the first rated match

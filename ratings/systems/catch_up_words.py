@@ -59,14 +59,14 @@ CATCH_UP = (
 
 def reason(change: float, pull: float, place: int) -> str:
     """`pull` is how much more the rating gained than the Elo did."""
-    if place == 1 and change < 0:
+    if place == 1 and change < 0:  # a win or a draw
         if change - pull >= 0:
             return gettext_noop(
-                "First, yet down: the rating had run ahead of the results, "
+                "Unbeaten, yet down: the rating had run ahead of the results, "
                 "so it staked %(staked)s and earned only %(earned)s."
             )
         return gettext_noop(
-            "First, yet down: a clearer win was expected, so it staked %(staked)s and earned only %(earned)s."
+            "Unbeaten, yet down: a clear win was expected, so it staked %(staked)s and earned only %(earned)s."
         )
     if place > 1 and change > 0:
         if pull >= NOTICEABLE_PULL or change <= pull:

@@ -40,7 +40,7 @@ def rounded_down(value: float) -> int:
 
 def explain_surprise(change: float, place: int, expected: float) -> Phrase:
     if place == 1 and change < 0:
-        text = gettext_noop("First, yet down: first place was shared, and a result of %(expected)s%% was expected.")
+        text = gettext_noop("Tied, yet down: a result of %(expected)s%% was expected.")
     elif place > 1 and change > 0:
         text = gettext_noop("Beaten, yet up: the place was better than the %(expected)s%% that was expected.")
     elif change > 0:

@@ -5,6 +5,7 @@ import pytest
 import time_machine
 from django.core.exceptions import PermissionDenied, ValidationError
 
+from arenas.adjustments import add_adjustment
 from arenas.configuring import create_arena, delete_arena, update_arena
 from arenas.matches import delete_match, record_match
 from arenas.models import Match
@@ -26,9 +27,9 @@ def community(community):
     return community
 
 
-def season(club, first, last=None, rules=None, **details):
+def season(club, first, last=None, rules=None, name="League", **details):
     dates = {"starts_at": start_of_day(first, NEW_YORK), "ends_at": last and end_of_day(last, NEW_YORK)}
-    return create_arena(club.actor, "season", rules, name="League", **dates, **details)
+    return create_arena(club.actor, "season", rules, name=name, **dates, **details)
 
 
 def spans(club):
@@ -157,3 +158,72 @@ def test_a_senseless_arena_is_refused_by_field(club, kind, details, field):
         create_arena(club.actor, kind, name="Odd", **details)
     assert list(refusal.value.message_dict) == [field]
     assert club.community.arenas.count() == 1
+
+
+@pytest.mark.parametrize("renamed", [None, 0, 1, 2])
+@pytest.mark.parametrize("repeated", [0, 1])
+def test_a_season_with_a_successor_cannot_repeat_again(club, renamed, repeated):
+    seasons = club.community.arenas.filter(kind="season").order_by("starts_at")
+    with time_machine.travel(datetime(2025, 3, 10, tzinfo=NEW_YORK)):
+        season(club, date(2025, 1, 1), repeat="monthly")
+        open_next_seasons()
+        if renamed is not None:
+            update_arena(club.actor, seasons[renamed], name="Ladder")
+        with pytest.raises(ValidationError, match=f"goes on in “{seasons[2].name}”"):
+            update_arena(club.actor, seasons[repeated], repeat="monthly")
+        assert open_next_seasons() == 0
+
+
+def test_a_stopped_series_can_go_on_beside_another(club):
+    with time_machine.travel(datetime(2025, 2, 10, tzinfo=NEW_YORK)):
+        season(club, date(2025, 1, 1), repeat="monthly")
+        season(club, date(2025, 1, 1), name="Blitz", repeat="monthly")
+        open_next_seasons()
+        update_arena(club.actor, club.arena("league-2025-02"), repeat="")
+    with time_machine.travel(datetime(2025, 3, 10, tzinfo=NEW_YORK)):
+        assert open_next_seasons() == 1
+        update_arena(club.actor, club.arena("league-2025-02"), repeat="monthly")
+        assert open_next_seasons() == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "repeat", "following"),
+    [
+        ("Season 2026", "yearly", ["Season 2027", "Season 2028"]),
+        ("2026/27 League", "yearly", ["2027/28 League", "2028/29 League"]),
+        ("Blitz 2000", "yearly", ["Blitz 2000 2027", "Blitz 2000 2028"]),
+        ("League 2026-01", "quarterly", ["League 2026-04", "League 2026-07"]),
+    ],
+)
+def test_the_next_period_replaces_the_one_in_a_series_name(club, name, repeat, following):
+    with time_machine.travel(datetime(2028, 2, 1, tzinfo=NEW_YORK)):
+        season(club, date(2026, 1, 1), name=name, repeat=repeat)
+        open_next_seasons()
+    seasons = club.community.arenas.filter(kind="season").order_by("starts_at")
+    assert [each.name for each in seasons[1:3]] == following
+
+
+def test_a_season_cannot_be_shortened_past_an_adjustment(club):
+    arena = season(club, date(2025, 1, 1), date(2025, 1, 31))
+    add_adjustment(club.actor, arena, club.player("Ada").pk, -50, "Late", START)
+    with pytest.raises(ValidationError, match=r"ends_at.*for Ada on 6 January 2025, 14:00 would stop counting"):
+        update_arena(club.actor, arena, ends_at=START - DAY)
+    update_arena(club.actor, arena, ends_at=START)
+    assert club.board("league")["Ada"].rating == 950
+
+
+def test_an_adjustment_is_checked_against_the_end_as_it_is_now(club):
+    arena = season(club, date(2025, 1, 1), date(2025, 1, 31))
+    update_arena(club.actor, club.arena("league"), ends_at=START - DAY)
+    with pytest.raises(ValidationError, match="after the arena"):
+        add_adjustment(club.actor, arena, club.player("Ada").pk, -50, "Late", START)
+
+
+@pytest.mark.parametrize(("field", "moment"), [("starts_at", START + DAY), ("ends_at", START - DAY)])
+def test_a_tournaments_dates_cannot_leave_its_matches_out(club, field, moment):
+    cup = create_arena(club.actor, "tournament", name="Cup", starts_at=START - 2 * DAY, ends_at=START + 2 * DAY)
+    club.play("A", "B", at=START, tournament_id=cup.tournament.pk)
+    with pytest.raises(ValidationError, match=f"{field}.*1 match of this tournament"):
+        update_arena(club.actor, cup, **{field: moment})
+    update_arena(club.actor, cup, starts_at=START, ends_at=START)
+    assert list(club.board("cup")) == ["A", "B"]

@@ -3,19 +3,23 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django import forms
 from django.core.paginator import Paginator
 from django.db.models import Count, F, Func, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from arenas.games import create_game
 from arenas.models import Arena, Match
 from arenas.models.arenas import closed_before
 from communities.models import Community, Membership, Player, Role
-from communities.names import name_key
+from communities.names import NAME_LENGTH, name_key
 from communities.pages.access import community_page, page
-from communities.permissions import Actor
+from communities.pages.submitting import posted, refusals_on
+from communities.permissions import Action, Actor
 from ratings.boards import remembered
 from ratings.definitions import published
 from ratings.engine.instants import to_instant
@@ -27,6 +31,11 @@ from ratings.systems.leagues import FOREVER, league_at
 
 COMMUNITIES = 30
 ROWS = 50
+
+
+class NewGameForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=NAME_LENGTH)
+    low_wins = forms.BooleanField(label=gettext_lazy("The lowest score wins"), required=False)
 
 
 def communities(request: HttpRequest) -> HttpResponse:
@@ -50,7 +59,7 @@ def communities(request: HttpRequest) -> HttpResponse:
 @community_page()
 def arenas(request: HttpRequest, actor: Actor) -> HttpResponse:
     now = timezone.now()
-    listed = actor.community.arenas.filter(game=None)
+    listed = actor.community.arenas.filter(game=None).prefetch_related("games")
     open_arenas = list(listed.exclude(closed_before(now)).order_by("id"))
     finished = Paginator(listed.filter(closed_before(now)).order_by("-ends_at", "id"), ROWS).get_page(
         request.GET.get("page")
@@ -84,6 +93,12 @@ def players(request: HttpRequest, actor: Actor) -> HttpResponse:
 @community_page()
 def games(request: HttpRequest, actor: Actor) -> HttpResponse:
     query = SearchQuery(request.GET)
+    form = NewGameForm(posted(request), initial={"name": request.GET.get("q", "")})
+    if form.is_bound:
+        actor.require(Action.RECORD)
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect("game", actor.community.slug, create_game(actor, **form.cleaned_data).slug)
     counts = remembered(actor.community, "matches-by-game", lambda: (_matches_by_game(actor.community), FOREVER))
     found = actor.community.games.filter(name_key__contains=query.key).order_by("name_key")
     ids = sorted(found.values_list("id", flat=True), key=lambda pk: -counts.get(pk, 0))
@@ -94,7 +109,9 @@ def games(request: HttpRequest, actor: Actor) -> HttpResponse:
         game.match_count = counts.get(game.pk, 0)
     leading = leaders([game.arena for game in listed], to_instant(timezone.now()))
     rows = [(game, leading.get(game.arena.pk)) for game in listed]
-    return page(request, actor, "reading/games.html", status=query.status, query=query, page=shown, rows=rows)
+    return page(
+        request, actor, "reading/games.html", status=query.status, query=query, page=shown, rows=rows, form=form
+    )
 
 
 def _matches_by_game(community: Community) -> dict[int, int]:

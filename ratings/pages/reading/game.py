@@ -8,6 +8,7 @@ from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings.boards import read_board, remembered
 from ratings.engine.instants import to_instant
+from ratings.pages.merged_games import follows_merged_games
 from ratings.pages.reading.board_sections import sections_of
 from ratings.pages.reading.scorecards import latest_scorecards
 from ratings.pages.reading.wording import rating_label
@@ -19,6 +20,7 @@ LATEST_MATCHES = 6
 
 
 @community_page()
+@follows_merged_games
 def game(request: HttpRequest, actor: Actor, game: str) -> HttpResponse:
     community = actor.community
     shown = get_object_or_404(community.games.select_related("arena"), slug=game)

@@ -15,6 +15,7 @@ from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings.boards import read_board, remembered
 from ratings.engine.instants import to_instant
+from ratings.pages.merged_games import follows_merged_games
 from ratings.pages.reading.board_sections import section, sections_of
 from ratings.pages.reading.queries import BoardQuery
 from ratings.pages.reading.scorecards import latest_scorecards
@@ -30,6 +31,7 @@ LATEST_MOVES = 5
 
 
 @community_page()
+@follows_merged_games
 def board(request: HttpRequest, actor: Actor, arena: str = "main") -> HttpResponse:
     community = actor.community
     shown = get_object_or_404(community.arenas, slug=arena)

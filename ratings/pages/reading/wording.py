@@ -16,9 +16,11 @@ def promotion_hint(row: Row) -> str:
     if row.wins_needed:
         fewest, most = row.wins_needed
         wins = str(most) if fewest == most else f"{fewest}–{most}"
-        return ngettext("~%(wins)s win to go up", "~%(wins)s wins to go up", most) % {"wins": wins}
+        text = ngettext("~%(wins)s win to the amateur league", "~%(wins)s wins to the amateur league", most)
+        return text % {"wins": wins}
     if count := row.matches_to_top:
-        return ngettext("%(count)d match to the top", "%(count)d matches to the top", count) % {"count": count}
+        text = ngettext("%(count)d match to the top league", "%(count)d matches to the top league", count)
+        return text % {"count": count}
     return ""
 
 

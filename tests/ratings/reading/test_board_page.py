@@ -20,22 +20,22 @@ def test_leagues_are_sections_with_hints_beside_names(read, club):
     club.play("Ada", "Bo")
     text = read()
     assert re.search(r"Top league .* Nobody holds .* Novice league .* Wins count duels", text)
-    assert "1 Ada ~18–26 wins to go up 1 64" in text
+    assert "1 Ada ~18–26 wins to the amateur league 1 64" in text
 
 
 def test_an_amateur_is_told_the_matches_missing(read, club):
     change_rules(club.actor, club.arena(), RuleChange(parameters={"start_rating": 1000}))
     club.play("Ada", "Bo", at=timezone.now())
-    assert re.search(r"Amateur league .* Ada 19 matches to the top", read())
+    assert re.search(r"Amateur league .* Ada 19 matches to the top league", read())
 
 
 def test_changes_leave_the_day_and_then_the_week_with_no_write(read, club):
     club.play("Ada", "Bo", at=timezone.now())
-    assert "go up 1 +64 +64 64" in read()
+    assert "amateur league 1 +64 +64 64" in read()
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
-        assert "go up 1 +64 64" in read()
+        assert "amateur league 1 +64 64" in read()
     with time_machine.travel(timezone.now() + timedelta(days=8)):
-        assert "go up 1 64" in read()
+        assert "amateur league 1 64" in read()
 
 
 def test_a_past_date_ends_at_midnight_in_the_communitys_zone(read, club):

@@ -1,10 +1,11 @@
 import re
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from arenas.configuring import create_arena
-from communities.models import Community, Membership
+from communities.models import Community, Membership, Role
 from ratings.pages.reading import game
 from tests.club import START
 
@@ -46,3 +47,27 @@ def test_a_game_page_says_when_records_cover_only_part_of_its_history(read, club
     club.play("Ada", "Bo", scores=[50, 2])
     assert re.search("Champion Ada .* Best scores Ada 6 Jan 2025 50 .* In the latest 1 match", read("games/azul/"))
     assert "Best scores Ada 6 Jan 2025 99" in read("games/azul/", records="all")
+
+
+@pytest.mark.parametrize(
+    ("games", "sides", "scope"),
+    [
+        (["Go", "Azul"], {"min_sides": 3, "max_sides": 4}, "· Azul, Go · 3–4 sides"),
+        ([], {"max_sides": 2}, "· Every game · 2 sides"),
+        (["Go"], {"min_sides": 3}, "· Go · 3 sides or more"),
+    ],
+)
+def test_a_custom_arena_says_what_it_counts(read, club, games, sides, scope):
+    create_arena(club.actor, "custom", name="Mix", games=[club.game(name).pk for name in games], **sides)
+    assert scope in read("a/mix/")
+    assert scope in read("arenas/")
+
+
+def test_a_member_adds_a_game_from_the_list(client, read, club, member_with):
+    assert "Add a game" not in read("games/")
+    assert client.post("/c/club/games/", {"name": "Golf"}).status_code == 403
+    client.force_login(member_with(Role.MEMBER))
+    assert "Add a game" in read("games/")
+    assert client.post("/c/club/games/", {"name": "Golf", "low_wins": "on"}).url == "/c/club/games/golf/"
+    assert "Golf is already a game here." in client.post("/c/club/games/", {"name": "golf"}).text
+    assert list(club.community.games.values_list("name", "low_wins")) == [("Golf", True)]

@@ -14,8 +14,8 @@ def test_a_match_shows_sides_in_finishing_order_and_explains_each_change(read, c
     match = club.play("Bo", "Ada", scores=[-3.5, 71])
     text = read(f"matches/{match.pk}/")
     assert "1 Ada +64 71 2 Bo +2 −3.5" in text
-    assert "Ada 0 → 64 +63.9 Staked 0.1 and earned 64.0" in text
-    assert "Bo 0 → 2 +1.9 Beaten, yet up" in text
+    assert "Ada 0.0 → 63.9 +64 Staked 0.1 and earned 64.0" in text
+    assert "Bo 0.0 → 1.9 +2 Beaten, yet up" in text
 
 
 def test_hidden_elo_is_for_admins_alone(read, client, club, member_with):

@@ -10,7 +10,7 @@ def test_a_player_page_tells_the_whole_career(read, client, club):
         club.play(*sides)
     path = f"players/{club.player('Ada').pk}/"
     text = read(path)
-    assert re.search(r"Rating \d+ Level 2 Rank 1 Peak \d+ Matches 3 Won 67%", text)
+    assert re.search(r"Rating \d+ Level 2 Rank 1 Peak \d+ Matches 3 Won outright 67%", text)
     assert "First 2 Second 0 Third 1" in text
     assert "Wins in a row now 0 Most wins in a row 2" in text
     assert "Bo 2 – 1 Cy 0 – 1" in text
@@ -43,3 +43,9 @@ def test_the_retired_are_listed_apart_but_found_by_search(read, club):
     assert "Bo" not in read("players/")
     assert "Bo Retired" in read("players/", retired="")
     assert "Bo Retired" in read("players/", q="bo")
+
+
+def test_a_shared_first_is_told_apart_from_a_win(read, club):
+    club.play("Ada", "Bo", "Cy", places=[1, 1, 3])
+    text = read(f"players/{club.player('Ada').pk}/")
+    assert "Won outright 0% Tied for first 100%" in text and "First 1 1 shared" in text

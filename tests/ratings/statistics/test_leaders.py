@@ -17,7 +17,9 @@ def leading(*arenas):
 
 def test_the_leaders_are_rank_one_of_every_board_in_the_demo(db):
     arenas = list(load_demo().arenas.all())
-    assert leading(*arenas) == [[row.name for row in read_board(arena).rows if row.rank == 1] for arena in arenas]
+    assert leading(*arenas) == [
+        [row.name for row in read_board(arena).rows if row.rank == 1 and row.career.wins] for arena in arenas
+    ]
 
 
 def test_equals_share_the_title_and_the_retired_hold_none(club):
@@ -32,7 +34,17 @@ def test_the_winner_of_a_finished_season_keeps_the_title_on_retiring(club):
     club.play("A", "B")
     season = create_arena(club.actor, "season", name="Winter", starts_at=START, ends_at=START + timedelta(days=9))
     club.community.players.filter(name="A").update(retired=True)
-    assert leading(season, club.arena()) == [["A"], ["B"]]
+    assert leading(season, club.arena()) == [["A"], []]
+
+
+def test_nobody_is_champion_without_a_win(club):
+    for _ in range(3):
+        club.play("A", "B")
+    club.community.players.filter(name="A").update(retired=True)
+    assert leading(club.arena("azul")) == [[]]
+    club.play("B", "C")
+    club.play("B", "C")
+    assert leading(club.arena("azul")) == [["B"]]
 
 
 def test_best_scores_follow_the_games_direction_and_the_earlier_of_equals_stands(club):
