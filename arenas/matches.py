@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from arenas.drafts import MatchDraft, Seat, checked_draft
 from arenas.models import Arena, Game, Match, Result, Tournament
+from arenas.models.arenas import closed_before
 from arenas.tournaments.linking import link
 from arenas.tournaments.tables import table_to_settle
 from communities import audit
@@ -182,11 +183,13 @@ def _surroundings(actor: Actor, draft: MatchDraft, player_ids: Collection[Any]) 
         f"""SELECT {", ".join(GAME_COLUMNS)},
             (SELECT COUNT(*) FROM communities_player
                 WHERE id IN {id_list(player_ids)} AND community_id + 0 = g.community_id),
-            EXISTS (SELECT 1 FROM arenas_arena WHERE community_id = g.community_id AND ends_at >= %s AND ends_at < %s),
+            EXISTS (SELECT 1 FROM arenas_arena WHERE community_id = g.community_id
+                AND ends_at < %s AND (ends_at >= %s OR overtime_until >= %s)),
             EXISTS (SELECT 1 FROM arenas_tournament t JOIN arenas_arena a ON a.id = t.arena_id
-                WHERE t.community_id = g.community_id AND t.format <> 'free' AND a.starts_at <= %s AND a.ends_at >= %s)
+                WHERE t.community_id = g.community_id AND t.format <> 'free'
+                AND a.starts_at <= %s AND (a.ends_at >= %s OR a.overtime_until >= %s))
         FROM arenas_game g WHERE id IN {id_list([draft.game_id])} AND community_id = {actor.community.pk:d}""",
-        [played_at, now, played_at, now],
+        [now, played_at, played_at, played_at, now, now],
     )
     if not rows:
         raise ValidationError({"game": _("There is no such game in this community.")})
@@ -203,8 +206,7 @@ def _refuse_unknown_player(actor: Actor, seats: Sequence[Seat]) -> None:
 def _require_open(actor: Actor, played_at: datetime, tournament_id: int | None) -> None:
     if actor.can(Action.ADMINISTER):
         return
-    finished = actor.community.arenas.filter(
-        starts_at__lte=played_at, ends_at__gte=played_at, ends_at__lt=timezone.now()
-    )
+    spanning = actor.community.arenas.filter(starts_at__lte=played_at).exclude(closed_before(played_at))
+    finished = spanning.filter(closed_before(timezone.now()))
     if arena := finished.filter(Q(kind=Arena.Kind.SEASON) | Q(tournament=tournament_id or 0)).first():
         raise PermissionDenied(_("%(arena)s is finished: only admins can change its matches.") % {"arena": arena.name})

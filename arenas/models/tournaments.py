@@ -53,6 +53,10 @@ class Tournament(Fact):
         return "finished" if self.arena.is_finished else "running" if self.arena.spans(timezone.now()) else "upcoming"
 
     @property
+    def is_in_overtime(self) -> bool:
+        return not self.arena.is_finished and self.arena.ends_at is not None and self.arena.ends_at < timezone.now()
+
+    @property
     def has_rounds(self) -> bool:
         return self.format != self.Format.FREE
 

@@ -39,7 +39,8 @@ def tally(players: Sequence[int], rounds: Rounds, bye: int) -> tuple[dict[int, S
     """A table is worth one point to each player, split evenly over their duels with the others at it."""
     standings = {player: Standing(player) for player in players}
     duels: dict[int, list[Duel]] = defaultdict(list)
-    for sittings in rounds:
+    # A bye scores once its round is under way: one that nobody plays gives nothing.
+    for sittings in (each for each in rounds if any(sitting.ranks for sitting in each)):
         for sitting in sittings:
             if len(sitting.players) == 1:
                 standings[sitting.players[0]].byes += 1

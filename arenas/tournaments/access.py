@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from arenas.models import Tournament
+from arenas.tournaments.linking import relink_later
 from communities.models import Community
 from communities.permissions import Action, Actor
 from communities.writing import writing
@@ -33,3 +34,4 @@ def running(actor: Actor, tournament: Tournament) -> Iterator[Tournament]:
         if not may_run(actor, current):
             raise PermissionDenied(_("%(name)s is finished: only admins can change it.") % {"name": current})
         yield current
+        relink_later(actor.community.pk, current.pk)

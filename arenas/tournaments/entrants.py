@@ -9,7 +9,6 @@ from arenas.models import Entrant, Tournament
 from arenas.models.rounds import Chair
 from arenas.models.tournaments import MOST_ENTRANTS
 from arenas.tournaments.access import running
-from arenas.tournaments.linking import relink_later
 from communities import audit
 from communities.permissions import Actor
 from communities.players import create_player, player_named
@@ -48,7 +47,6 @@ def withdraw_player(actor: Actor, tournament: Tournament, player_id: int) -> Non
             return
         if Chair.objects.filter(player=player_id, table__round__tournament=tournament).exists():
             tournament.entrants.filter(pk=entrant.pk).update(withdrawn=True)
-            relink_later(actor.community.pk, tournament.pk)
             audit.log(actor, tournament, "withdrew", after={"players": [player_id]})
         else:
             entrant.delete()

@@ -1,6 +1,7 @@
 """Keeps each table linked to its match, however that was recorded, corrected or deleted.
 
 A match's post-save fires before its results exist, so receivers take notes, and the write links once at its end.
+With the tables known, it also reviews how long the tournament stays open.
 """
 
 from typing import Any
@@ -9,9 +10,10 @@ from django.db.models import Q, QuerySet
 from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
-from arenas.models import Match, Result, Tournament
+from arenas.models import Arena, Match, Result, Tournament
 from arenas.models.rounds import Table
 from arenas.signals import history_changed
+from arenas.tournaments.overtime import review_overtime
 from arenas.tournaments.results import has_winner, ranks_by_match
 from arenas.tournaments.tables import fits, likeliest, players_at
 from communities.writing import writing
@@ -25,8 +27,10 @@ class Relinking:
     def __call__(self) -> None:
         if self.changed_matches:
             self.tournaments |= _release(Table.objects.filter(match__in=self.changed_matches))
-        for tournament in Tournament.objects.filter(id__in=self.tournaments).exclude(format=Tournament.Format.FREE):
-            _fill(tournament)
+        for tournament in Tournament.objects.filter(id__in=self.tournaments).select_related("arena"):
+            if tournament.has_rounds:
+                _fill(tournament)
+            review_overtime(tournament)
 
 
 def relink_later(community_id: int, tournament_id: int | None, changed_match_id: int | None = None) -> None:
@@ -53,6 +57,13 @@ def result_changed(instance: Result, origin: Any = None, **_: Any) -> None:
     is_cascade = origin is not None and getattr(origin, "model", type(origin)) is not Result
     if not is_cascade and instance.match.tournament_id:
         relink_later(instance.owner_id, instance.match.tournament_id, instance.match_id)
+
+
+@receiver(post_save, sender=Arena)
+def dates_changed(instance: Arena, created: bool, update_fields: Any, **_: Any) -> None:
+    if instance.kind == Arena.Kind.TOURNAMENT and not created and update_fields != {"overtime_until"}:
+        for tournament_id in Tournament.objects.filter(arena=instance).values_list("id", flat=True):
+            relink_later(instance.community_id, tournament_id)
 
 
 @receiver(history_changed)

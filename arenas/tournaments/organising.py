@@ -4,7 +4,6 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,6 +11,7 @@ from arenas.configuring import change_rules, create_arena, update_arena
 from arenas.models import Arena, Tournament
 from arenas.rulebooks import START_LEVEL, RuleChange, rulebook_of
 from arenas.tournaments.access import running
+from arenas.tournaments.overtime import EVENING, last_played
 from communities import audit
 from communities.permissions import Action, Actor
 from communities.writing import writing
@@ -51,16 +51,20 @@ def update_tournament(
 
 
 def finish_tournament(actor: Actor, tournament: Tournament) -> Tournament:
-    """Bring its end forward to now."""
+    """End it now. Tables that are still open count as not played, also where it has closed by itself."""
     actor.require(Action.ADMINISTER)
     with running(actor, tournament) as tournament:
-        now = timezone.now() - timedelta(microseconds=1)
+        arena = tournament.arena
         if tournament.state == "upcoming":
             raise ValidationError({"ends_at": _("This tournament has not started yet.")})
-        if not tournament.arena.is_finished:
-            # A match from a phone whose clock runs ahead must still count.
-            latest = tournament.matches.aggregate(at=Max("played_at"))["at"]
-            update_arena(actor, tournament.arena, ends_at=max(now, latest or now))
+        if arena.overtime_until or not arena.is_finished:
+            now, last = timezone.now() - timedelta(microseconds=1), last_played(tournament)
+            # Days after its last day, it ends with its last evening. A match from a clock that runs ahead still counts.
+            ends_at = max(min(now, max(arena.ends_at or now, last + EVENING)), last)
+            update_arena(actor, arena, ends_at=ends_at)
+            arena.overtime_until, tournament.finished_at = None, ends_at
+            arena.save()
+            tournament.save()
     return tournament
 
 

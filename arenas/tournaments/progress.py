@@ -14,8 +14,8 @@ from arenas.models.rounds import Chair, Round
 from arenas.models.tournaments import MOST_ROUNDS
 from arenas.pairing import knockout, round_robin, swiss
 from arenas.pairing.history import Draw, Sitting
-from arenas.pairing.standings import Standing
-from arenas.tournaments.results import ranks_by_match
+from arenas.pairing.standings import Standing, ranked
+from arenas.tournaments.results import has_winner, ranks_by_match
 from communities.database import snapshot
 
 # Each has `draw`, `standings` and `is_complete`, which take the same arguments.
@@ -71,7 +71,20 @@ class Progress:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        return FORMATS[self.tournament.format].standings(*self._arguments) if self.rounds else []
+        rows = FORMATS[self.tournament.format].standings(*self._arguments) if self.rounds else []
+        if self.is_over and not self.tournament.is_knockout:
+            # Byes alone win nothing.
+            merit = {row.player_id: (row.played > 0, -row.rank) for row in rows}
+            return ranked(rows, lambda row: merit[row.player_id])
+        return rows
+
+    @property
+    def open_tables(self) -> int:
+        return sum(len(paired.awaited) for paired in self.rounds)
+
+    @property
+    def open_rounds(self) -> list[PairedRound]:
+        return [paired for paired in self.rounds if paired.awaited]
 
     @cached_property
     def all_paired(self) -> bool:
@@ -80,16 +93,28 @@ class Progress:
         return bool(self.rounds) and (is_at_limit or FORMATS[self.tournament.format].is_complete(*self._arguments))
 
     @property
-    def all_played(self) -> bool:
-        return self.all_paired and not self.rounds[-1].awaited
+    def has_rounds_left(self) -> bool:
+        """A Swiss with no number of rounds can end after any."""
+        is_open_ended = self.tournament.format == Tournament.Format.SWISS and not self.tournament.planned_rounds
+        return bool(self.rounds) and not self.all_paired and not is_open_ended
 
-    @cached_property
-    def winners(self) -> list[int]:
-        """Known once the last round is played, or the tournament is finished."""
-        is_over = self.all_played or (self.tournament.arena.is_finished and not self.tournament.is_knockout)
-        if not is_over or not any(paired.has_results for paired in self.rounds):
-            return []
-        return [standing.player_id for standing in self.standings if standing.rank == 1]
+    @property
+    def all_played(self) -> bool:
+        return self.all_paired and not self.open_tables
+
+    @property
+    def is_abandoned(self) -> bool:
+        """It has closed by itself with tables open. Only an admin's Finish gives those up."""
+        arena = self.tournament.arena
+        return bool(arena.is_finished and arena.overtime_until and self.open_tables)
+
+    @property
+    def is_over(self) -> bool:
+        """Its order is final. A knockout has none without its final."""
+        if self.all_played:
+            return True
+        lacks_final = self.tournament.is_knockout and self.rounds and (not self.all_paired or self.rounds[-1].awaited)
+        return self.tournament.arena.is_finished and not self.is_abandoned and not lacks_final
 
     @cached_property
     def conflicts(self) -> list[knockout.Conflict]:
@@ -98,8 +123,15 @@ class Progress:
     @property
     def loose_matches(self) -> list[int]:
         """Rated matches of the tournament that settle no table, latest first."""
-        linked = {table.match_id for paired in self.rounds for table in paired.tables}
-        return sorted(self._ranks.keys() - linked, reverse=True)
+        tables = [table for paired in self.rounds for table in paired.tables]
+        loose = self._ranks.keys() - {table.match_id for table in tables}
+        if self.tournament.is_knockout:
+            # The drawn game before a decider belongs to their table too.
+            duels = {frozenset(table.sitting.players) for table in tables if table.match_id}
+            loose = {
+                each for each in loose if has_winner(self._ranks[each]) or frozenset(self._ranks[each]) not in duels
+            }
+        return sorted(loose, reverse=True)
 
     def round(self, number: int) -> PairedRound:
         if not 1 <= number <= len(self.rounds):

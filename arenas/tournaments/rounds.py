@@ -67,7 +67,7 @@ def report_duel(
             raise ValidationError({"winner": _("This player is not at this table.")})
         if tournament.game_id is None:
             raise ValidationError({"game": _("Quick results need the tournament to have a game.")})
-        played_at = min(timezone.now(), tournament.arena.ends_at or timezone.now())
+        played_at = min(timezone.now(), tournament.arena.closes_at or timezone.now())
         seats = [Seat(player, place=1 if winner_id in (None, player) else 2) for player in players]
         draft = MatchDraft(tournament.game_id, played_at, seats, forfeit=forfeit, tournament_id=tournament.pk)
         try:

@@ -11,7 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arenas.drafts import MatchDraft
-from arenas.models import Entrant, Game, Match
+from arenas.models import Arena, Entrant, Game, Match
+from arenas.models.arenas import closed_before
 from arenas.models.rounds import Chair, Table
 from arenas.tournaments.results import has_winner, ranks_by_match, ranks_of
 
@@ -102,8 +103,8 @@ def table_title(table: Table) -> str:
 
 def _played_now(community_id: int, game_id: int, player_ids: Collection[int], at: datetime) -> list[Table]:
     """Their tables at this game in running tournaments: the open ones, and those settled at about that time."""
-    tables = Table.objects.filter(round__tournament__community=community_id)
-    tables = tables.filter(round__tournament__arena__ends_at__gte=timezone.now())
+    running = Arena.objects.filter(community=community_id).exclude(closed_before(timezone.now()))
+    tables = Table.objects.filter(round__tournament__arena__in=running)
     return [
         table
         for table in _seating(tables, player_ids)

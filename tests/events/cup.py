@@ -8,6 +8,7 @@ from arenas.tournaments.entrants import enter_players, withdraw_player
 from arenas.tournaments.organising import create_tournament
 from arenas.tournaments.progress import Progress
 from ratings.seeding import seed_and_pair
+from ratings.tournaments import winners
 from tests.club import START
 
 
@@ -28,6 +29,7 @@ class Cup:
     @property
     def progress(self):
         self.tournament.refresh_from_db()
+        self.tournament.arena.refresh_from_db()
         return Progress(self.tournament)
 
     def enter(self, *names):
@@ -60,6 +62,9 @@ class Cup:
     def play_round(self):
         """Pair the next round, and let every table finish in the order of the alphabet."""
         return [self.play(*names) for names in self.pair() if len(names) > 1]
+
+    def winners(self):
+        return [place.name for place in winners(self.progress)]
 
     def points(self):
         progress = self.progress

@@ -46,9 +46,9 @@ def test_a_tournament_is_run_from_start_to_finish(api, club):
 
     assert answer(api.post(f"{CUP}finish/"))["state"] == "finished"
     standings = api.rows(f"{CUP}standings/")
-    assert [(row["player"]["name"], row["points"]) for row in standings[:3]] == [("E", 1), ("C", 1), ("A", 0.5)]
+    assert [(row["player"]["name"], row["points"]) for row in standings[:3]] == [("C", 1), ("A", 0.5), ("D", 0.5)]
     assert [each["name"] for each in standings[0]["tie_breaks"]] == ["buchholz", "sonneborn_berger", "wins"]
-    assert names(api.rows(f"{CUP}medals/")) == "ACDB"
+    assert names(api.rows(f"{CUP}medals/")) == "CADB"
     answer(api.delete(CUP), 204)
     assert len(api.rows("matches/")) == 2
 

@@ -15,12 +15,6 @@ from communities.models import Player, Role
 FORM = {"name": "Cup", "starts_at": "2026-03-01", "ends_at": "2026-03-01", "format": "swiss", "table_size": 4}
 
 
-@pytest.fixture
-def admin(client, member_with):
-    client.force_login(member_with(Role.ADMIN))
-    return client
-
-
 def record_links(response):
     return [
         parse_qs(urlsplit(html.unescape(url)).query) for url in re.findall(r'"(/c/club/record/\?[^"]+)"', response.text)

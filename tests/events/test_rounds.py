@@ -15,11 +15,6 @@ def report(cup, number, names, winner, **options):
     return report_duel(cup.actor, cup.tournament, cup.table(number, names).id, winner_id, **options)
 
 
-def winners(cup):
-    progress = cup.progress
-    return [progress.names[each] for each in progress.winners]
-
-
 def test_seeds_follow_the_ratings_until_they_are_set_by_hand(cup_of, club):
     for loser in "ABC":
         club.play("D", loser)
@@ -63,9 +58,9 @@ def test_there_may_be_nothing_to_pair(cup_of, names, format, reason):
 def test_a_tournament_comes_to_its_end_with_a_winner(cup_of, details, rounds):
     cup = cup_of(**details)
     for _ in range(rounds):
-        assert winners(cup) == []
+        assert cup.winners() == []
         cup.play_round()
-    assert winners(cup) == ["A"]
+    assert cup.winners() == ["A"]
     with pytest.raises(ValidationError, match="All rounds are paired"):
         cup.pair()
 

@@ -18,8 +18,7 @@ from tests.club import START, Club
 
 
 def medals(cup):
-    cup.tournament.arena.refresh_from_db()
-    return [(row.rank, row.name, *row.counts.values()) for row in medal_table(cup.tournament.arena)]
+    return [(row.rank, row.name, *row.counts.values()) for row in medal_table(cup.progress)]
 
 
 def test_the_medal_table_goes_by_firsts_seconds_thirds_and_matches(cup_of, club):

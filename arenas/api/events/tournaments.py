@@ -13,6 +13,7 @@ from arenas.models import Tournament
 from arenas.models.tournaments import LARGEST_TABLE, MOST_ROUNDS
 from arenas.tournaments.access import tournament_at, tournaments_of
 from arenas.tournaments.organising import create_tournament, finish_tournament, starts_level, update_tournament
+from arenas.tournaments.progress import Progress
 from communities.api.fields import Body, Id, Moment, timestamp
 from communities.api.paging import PageQuery, page_of, paged
 from communities.api.schema import operation
@@ -29,6 +30,7 @@ class TournamentSerializer(Body):
     name = serializers.CharField(max_length=NAME_LENGTH)
     starts_at = Moment()
     ends_at = Moment(is_end=True, help_text="A date includes its whole day.")
+    closes_at = Moment(read_only=True, help_text="Later than `ends_at` while play goes on, unless it is finished.")
     state = serializers.ChoiceField(["upcoming", "running", "finished"], read_only=True)
     game = Id(required=False, allow_null=True, help_text="Seeds by rating and quick results use it.")
     format = serializers.ChoiceField(Tournament.Format.values, required=False)
@@ -39,6 +41,10 @@ class TournamentSerializer(Body):
     start_level = serializers.BooleanField(required=False, help_text="Under `catch_up_elo`: start at 1000, not 0.")
     min_matches = serializers.IntegerField(required=False, min_value=0, max_value=LARGEST_COUNT)
     rounds = serializers.IntegerField(read_only=True, help_text="How many are paired.")
+
+
+class FinishedTournamentSerializer(TournamentSerializer):
+    open_tables = serializers.IntegerField(read_only=True, help_text="Tables with no result, which score nothing.")
 
 
 class Tournaments(CommunityView):
@@ -74,10 +80,11 @@ class OneTournament(CommunityView):
 
 
 class Finish(CommunityView):
-    @operation("finish_tournament", TournamentSerializer)
+    @operation("finish_tournament", FinishedTournamentSerializer)
     def post(self, request: Request, tournament: str) -> Response:
-        """Bring its end forward to now. From then on, only admins can change it or its matches."""
-        return Response(_afresh(finish_tournament(self.actor, tournament_at(self.community, tournament))))
+        """End it now. From then on, only admins can change it or its matches."""
+        finished = finish_tournament(self.actor, tournament_at(self.community, tournament))
+        return Response(_afresh(finished) | {"open_tables": Progress(finished).open_tables})
 
 
 def _loaded(community: Community) -> QuerySet[Tournament]:
@@ -104,6 +111,7 @@ def _describe(tournament: Any) -> dict[str, Any]:
         **{name: getattr(tournament, name) for name in own},
         "starts_at": timestamp(arena.starts_at),
         "ends_at": timestamp(arena.ends_at),
+        "closes_at": timestamp(arena.closes_at),
         "game": tournament.game_id,
         "start_level": starts_level(arena),
         "rounds": tournament.paired,

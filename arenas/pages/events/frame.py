@@ -14,6 +14,7 @@ from arenas.tournaments.progress import Progress
 from arenas.tournaments.rounds import obstacle
 from communities.pages.access import page
 from communities.permissions import Actor
+from ratings.tournaments import winners
 
 
 def tournament_page(request: HttpRequest, actor: Actor, progress: Progress, name: str, **context: Any) -> HttpResponse:
@@ -28,7 +29,7 @@ def tournament_page(request: HttpRequest, actor: Actor, progress: Progress, name
         may_run=may_run(actor, tournament),
         can_pair=obstacle(progress) is None,
         latest_title=progress.title_of(len(progress.rounds)),
-        winners=[progress.names[player_id] for player_id in progress.winners],
+        winners=[place.name for place in winners(progress)],
         conflicts=[
             {"round": progress.title_of(number), "winner": progress.names[won], "advanced": progress.names[advanced]}
             for number, won, advanced in progress.conflicts

@@ -16,8 +16,10 @@ from arenas.pages.events.fields import game_field
 from arenas.pages.events.frame import url_of
 from arenas.tournaments.access import tournament_at
 from arenas.tournaments.organising import create_tournament, finish_tournament, starts_level, update_tournament
+from arenas.tournaments.progress import Progress
 from communities.models import Community
 from communities.pages.access import community_page, page
+from communities.pages.editing import under_write_lock
 from communities.pages.submitting import posted, refusals_as_messages, refusals_on
 from communities.permissions import Action, Actor
 from ratings.pages.arena_details import ArenaForm
@@ -65,7 +67,9 @@ class TournamentForm(ArenaForm):
     def __init__(self, data: Any, community: Community, tournament: Tournament | None = None) -> None:
         super().__init__(data, community, Arena.Kind.TOURNAMENT, tournament.arena if tournament else None)
         self.fields["starts_at"].required = self.fields["ends_at"].required = True
-        self.fields["ends_at"].help_text = _("After it, only admins can change the tournament’s matches.")
+        self.fields["ends_at"].help_text = _(
+            "If play is still under way when it ends, the tournament goes on until you finish it."
+        )
         self.fields["game"] = game_field(community, _("With a game chosen, a duel’s result takes one tap."))
         self.fields.update(PlayForm().fields)
         if tournament:
@@ -104,10 +108,16 @@ def edit(request: HttpRequest, actor: Actor, tournament: str) -> HttpResponse:
 
 
 @community_page(Action.ADMINISTER)
+@under_write_lock
 def finish(request: HttpRequest, actor: Actor, tournament: str) -> HttpResponse:
     chosen = tournament_at(actor.community, tournament)
-    if request.method != "POST":
-        return page(request, actor, "events/finish.html", arena=chosen.arena)
+    progress = Progress(chosen)
+    # What the page warned of comes back, so that a round paired since is asked about too.
+    unplayed = (
+        f"{len(progress.rounds)}:{progress.open_tables}" if progress.open_tables or progress.has_rounds_left else ""
+    )
+    if request.method != "POST" or unplayed not in ("", request.POST.get("unplayed")):
+        return page(request, actor, "events/finish.html", arena=chosen.arena, progress=progress, unplayed=unplayed)
     with refusals_as_messages(request):
         finish_tournament(actor, chosen)
     return redirect(url_of(actor, chosen))

@@ -18,7 +18,7 @@ from arenas.tournaments.progress import Progress
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings.medals import MedalRow, medal_table
-from ratings.tournaments import read_progress
+from ratings.tournaments import read_progress, read_winners
 
 PAGE_SIZE = 30
 # A column's heading, its name in full, and what it means.
@@ -40,14 +40,14 @@ def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
     shown = Paginator(tournaments, PAGE_SIZE).get_page(request.GET.get("page"))
     entrants = Entrant.objects.filter(tournament__in=[each.pk for each in shown]).order_by()
     counts = dict(entrants.values_list("tournament").annotate(Count("id")))
-    rows = [(each, counts.get(each.pk, 0)) for each in shown]
+    rows = [(each, counts.get(each.pk, 0), [won.name for won in read_winners(actor.community, each)]) for each in shown]
     return page(request, actor, "events/list.html", page=shown, rows=rows)
 
 
 @community_page()
 def overview(request: HttpRequest, actor: Actor, tournament: str) -> HttpResponse:
     progress = read_progress(actor.community, tournament)
-    medals = medal_table(progress.tournament.arena)
+    medals = medal_table(progress)
     shown = Paginator(medals, MOST_ENTRANTS).get_page(request.GET.get("page"))  # free play is open to anyone
     links = player_links(actor, progress.names | {row.player_id: row.name for row in shown})
     have_played = {row.player_id for row in medals}
