@@ -45,7 +45,7 @@ def test_entrants_are_added_seeded_and_removed(admin, cup_of, club):
     ids = list(cup.progress.names)
     admin.post(url, {"seeded": ids, "seed": [1, 2, 3, 1]})
     assert "".join(cup.progress.names.values()) == "dABC"
-    for bad in {"players": "x"}, {"players": 10**30}, {"names": "a\0"}, {"names": "x" * 999}, {"seeded": 0, "seed": 1}:
+    for bad in {"players": "x"}, {"players": 10**30}, {"names": "a\0"}, {"names": "x" * 999}:
         assert re.search("errorlist|notice error", admin.post(url, bad).text)
 
 

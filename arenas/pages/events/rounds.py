@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from arenas.models.rounds import Round, Table
 from arenas.pages.events.frame import shown_points, tournament_page, url_of
-from arenas.pages.events.tables import shown_tables
+from arenas.pages.events.tables import own_first, shown_tables
 from arenas.sheets import as_id
 from arenas.tournaments.access import tournament_at
 from arenas.tournaments.rounds import report_duel, take_back_round
@@ -31,6 +31,7 @@ def one_round(request: HttpRequest, actor: Actor, tournament: str, number: int) 
     progress = read_progress(actor.community, tournament)
     paired = progress.round(number)
     tables = shown_tables(actor, progress, paired)
+    tables["tables"] = own_first(tables["tables"])
     return tournament_page(request, actor, progress, "round", round=paired, title=progress.title_of(number), **tables)
 
 

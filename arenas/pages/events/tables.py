@@ -67,6 +67,10 @@ def shown_tables(actor: Actor, progress: Progress, paired: PairedRound) -> dict[
     }
 
 
+def own_first(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(tables, key=lambda table: not table["is_mine"])
+
+
 def record_query(game_id: int | None, seats: Iterable[tuple[int, str]], **more: Any) -> str:
     """What fills in the record form, from each seat's player and team."""
     players, teams = zip(*seats, strict=True)
