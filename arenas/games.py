@@ -6,14 +6,16 @@ from django.utils.translation import gettext as _
 from arenas.models import Game, GameAlias
 from communities import audit
 from communities.models import Community
-from communities.names import clean_name, name_key
+from communities.names import clean_name, find_by_name, name_keys
 from communities.permissions import Action, Actor
 from communities.writing import writing
 
 
 def game_named(community: Community, name: str) -> Game | None:
-    games, key = Game.objects.filter(community=community), name_key(name)
-    return games.filter(name_key=key).first() or games.filter(aliases__name_key=key).first()
+    keys = name_keys(name)
+    aliases = community.game_aliases.filter(name_key__in=keys).select_related("game")
+    by_key = {alias.name_key: alias.game for alias in aliases}
+    return find_by_name(by_key | {game.name_key: game for game in community.games.filter(name_key__in=keys)}, name)
 
 
 def create_game(actor: Actor, name: str, *, low_wins: bool = False) -> Game:
@@ -32,8 +34,8 @@ def update_game(actor: Actor, game: Game, *, name: str | None = None, low_wins: 
     with writing(actor.community.pk):
         game = actor.community.games.get(pk=game.pk)
         before = {"name": game.name, "low_wins": game.low_wins}
-        if name is not None:
-            _rename(game, clean_name(name))
+        if name not in (None, game.name):
+            _rename(game, clean_name(str(name)))
         if low_wins is not None:
             game.low_wins = low_wins
         if (after := {"name": game.name, "low_wins": game.low_wins}) != before:
@@ -44,8 +46,8 @@ def update_game(actor: Actor, game: Game, *, name: str | None = None, low_wins: 
 
 def _rename(game: Game, name: str) -> None:
     _refuse_taken(game.community, name, but_for=game)
-    if name_key(name) != game.name_key:
-        game.aliases.filter(name_key=name_key(name), merged_id=None).delete()
+    if game.name_key not in name_keys(name):
+        game.aliases.filter(name_key__in=name_keys(name), merged_id=None).delete()
         GameAlias.objects.get_or_create(
             community=game.community, name_key=game.name_key, defaults={"game": game, "name": game.name}
         )

@@ -104,7 +104,6 @@ def _absorb(source: Player, target: Player) -> None:
         add_alias(target, PlayerAlias.Kind.EXTERNAL_ID, source.external_id)
     target.external_id = target.external_id or source.external_id
     target.user_id = target.user_id or source.user_id
-    target.retired = target.retired and source.retired
     source.delete()
     target.save()
     if target.user_id:
@@ -118,5 +117,10 @@ def _leave_game_alias(source: Game, target: Game) -> None:
         earlier.name_key = f"{earlier.name_key} #{earlier.merged_id}"
         earlier.save()
     GameAlias.objects.create(
-        community=target.community, game=target, name=source.name, name_key=source.name_key, merged_id=source.pk
+        community=target.community,
+        game=target,
+        name=source.name,
+        name_key=source.name_key,
+        merged_id=source.pk,
     )
+    target.redirects.create(slug=source.slug)

@@ -1,5 +1,6 @@
 """Adding and changing players, and finding them again by any handle they have had."""
 
+import re
 from collections.abc import Container, Iterable
 from typing import Any
 
@@ -7,25 +8,35 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from communities import audit
+from communities.database import fetch
 from communities.digests import Digests
 from communities.models import Community, Player, PlayerAlias
 from communities.models.players import EXTERNAL_ID_LENGTH
-from communities.names import NAME_LENGTH, clean_name, name_key
+from communities.names import NAME_LENGTH, clean_name, find_by_name, name_key, name_keys
 from communities.permissions import Action, Actor
 from communities.writing import writing
 
 Kind = PlayerAlias.Kind
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+# Plain SQL, since a batch asks for each of its newcomers under the lock. A present handle comes last, and so wins.
+BY_NAME = """
+    SELECT key, player_id FROM communities_playeralias WHERE community_id = %s AND kind = 'name' AND key IN (%s, %s)
+    UNION ALL SELECT name_key, id FROM communities_player WHERE community_id = %s AND name_key IN (%s, %s)
+"""
+# The last condition repeats the unique index's own, so that the index is used.
+BY_EXTERNAL_ID = """
+    SELECT key, player_id FROM communities_playeralias WHERE community_id = %s AND kind = 'external_id' AND key = %s
+    UNION ALL SELECT external_id, id FROM communities_player
+    WHERE community_id = %s AND external_id = %s AND NOT (external_id = '')
+"""
 
 
 def player_named(community: Community, name: str) -> Player | None:
-    key = name_key(name)
-    return community.players.filter(name_key=key).first() or _by_alias(community, Kind.NAME, key)
+    return _by_id(community, _id_by_name(community, name))
 
 
 def player_with_external_id(community: Community, external_id: str) -> Player | None:
-    # The exclusion repeats the unique index's condition, so that the index is used.
-    current = community.players.exclude(external_id="").filter(external_id=external_id)
-    return current.first() or _by_alias(community, Kind.EXTERNAL_ID, external_id)
+    return _by_id(community, _id_by_external_id(community, external_id))
 
 
 def surviving_player_ids(community: Community, ids: Iterable[int]) -> dict[int, int]:
@@ -44,9 +55,9 @@ def free_player_name(name: str, taken_keys: Container[str]) -> str:
     return candidate
 
 
-def taken_name_keys(community: Community) -> set[str]:
-    former = community.player_aliases.filter(kind=Kind.NAME).values_list("key", flat=True)
-    return {*community.players.values_list("name_key", flat=True), *former}
+def taken_name_keys(community: Community, beginning: str = "") -> set[str]:
+    former = community.player_aliases.filter(kind=Kind.NAME, key__startswith=beginning).values_list("key", flat=True)
+    return {*community.players.filter(name_key__startswith=beginning).values_list("name_key", flat=True), *former}
 
 
 def create_player(actor: Actor, name: str, external_id: str = "") -> Player:
@@ -55,13 +66,7 @@ def create_player(actor: Actor, name: str, external_id: str = "") -> Player:
     name, external_id = clean_name(name), _clean_external_id(external_id)
     with writing(actor.community.pk):
         _refuse_taken_id(actor.community, external_id)
-        if namesake := player_named(actor.community, name):
-            if not (external_id and namesake.external_id):
-                raise _name_taken(namesake)
-            name = free_player_name(name, taken_name_keys(actor.community))
-        player = Player.objects.create(community=actor.community, name=name, external_id=external_id)
-        audit.log(actor, player, "created")
-    return player
+        return _create(actor, name, external_id, player_named(actor.community, name))
 
 
 def find_or_create_player(actor: Actor, name: str = "", external_id: str = "") -> tuple[Player, bool]:
@@ -69,12 +74,13 @@ def find_or_create_player(actor: Actor, name: str = "", external_id: str = "") -
     actor.require(Action.SCORE)
     community, external_id = actor.community, _clean_external_id(external_id)
     with writing(community.pk):
-        if external_id and (known := _holder_of(community, external_id)):
+        digests = Digests(community)
+        if external_id and (known := _by_id(community, _holder_of(community, external_id, digests))):
             return known, False
-        name, digests = clean_name(name), Digests(community)
-        player = player_named(community, name) or _by_id(community, digests.player_id(Kind.NAME, name_key(name)))
+        namesake = player_named(community, name)
+        player = namesake or _by_id(community, digests.player_id(Kind.NAME, name))
         if player is None or (external_id and (player.external_id or digests.had_external_id(player.pk))):
-            return create_player(actor, name, external_id), True
+            return _create(actor, clean_name(name), external_id, namesake), True
         if external_id and player.anonymised:
             digests.remember(player, Kind.EXTERNAL_ID, external_id)
         elif external_id:
@@ -95,7 +101,7 @@ def update_player(
     with writing(actor.community.pk):
         player = actor.community.players.get(pk=player.pk)
         wanted = {
-            "name": None if name is None else clean_name(name),
+            "name": None if name is None or name == player.name else clean_name(name),
             "external_id": external_id and _clean_external_id(external_id),
             "retired": retired,
         }
@@ -126,6 +132,17 @@ def add_alias(player: Player, kind: str, key: str, name: str = "") -> None:
     )
 
 
+def _create(actor: Actor, name: str, external_id: str, namesake: Player | None) -> Player:
+    if namesake:
+        if not (external_id and namesake.external_id):
+            raise _name_taken(namesake)
+        # A long name is cut to make room for its number.
+        name = free_player_name(name, taken_name_keys(actor.community, name_key(name[: NAME_LENGTH // 2])))
+    player = Player.objects.create(community=actor.community, name=name, external_id=external_id)
+    audit.log(actor, player, "created")
+    return player
+
+
 def _store(actor: Actor, player: Player, changes: dict[str, Any]) -> None:
     audit.log(actor, player, "changed", before={field: getattr(player, field) for field in changes}, after=changes)
     for field, value in changes.items():
@@ -137,7 +154,7 @@ def _give_up_name(player: Player, new_name: str) -> None:
     if (namesake := player_named(player.community, new_name)) and namesake != player:
         raise _name_taken(namesake)
     add_alias(player, Kind.NAME, player.name_key, player.name)
-    player.aliases.filter(kind=Kind.NAME, key=name_key(new_name)).delete()
+    player.aliases.filter(kind=Kind.NAME, key__in=name_keys(new_name)).delete()
 
 
 def _name_taken(namesake: Player) -> ValidationError:
@@ -153,17 +170,26 @@ def _clean_external_id(external_id: str) -> str:
 
 
 def _refuse_taken_id(community: Community, external_id: str, but_for: Player | None = None) -> None:
-    if external_id and _holder_of(community, external_id) not in (None, but_for):
+    if external_id and _holder_of(community, external_id, Digests(community)) not in (None, but_for and but_for.pk):
         raise ValidationError({"external_id": _("Another player has this outside id.")})
 
 
-def _holder_of(community: Community, external_id: str) -> Player | None:
-    known = player_with_external_id(community, external_id)
-    return known or _by_id(community, Digests(community).player_id(Kind.EXTERNAL_ID, external_id))
+def _holder_of(community: Community, external_id: str, digests: Digests) -> int | None:
+    return _id_by_external_id(community, external_id) or digests.player_id(Kind.EXTERNAL_ID, external_id)
 
 
-def _by_alias(community: Community, kind: str, key: str) -> Player | None:
-    return community.players.filter(aliases__community=community, aliases__kind=kind, aliases__key=key).first()
+def _id_by_name(community: Community, name: str) -> int | None:
+    values = [community.pk, *name_keys(name)]
+    return find_by_name(dict(fetch(BY_NAME, values * 2)), name) if _is_storable(name) else None
+
+
+def _id_by_external_id(community: Community, external_id: str) -> int | None:
+    rows = fetch(BY_EXTERNAL_ID, [community.pk, external_id] * 2) if _is_storable(external_id) else []
+    return dict(rows).get(external_id)
+
+
+def _is_storable(text: str) -> bool:
+    return not UNSTORABLE.search(text)
 
 
 def _by_id(community: Community, player_id: int | None) -> Player | None:

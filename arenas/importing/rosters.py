@@ -12,7 +12,7 @@ from arenas.readers import limits
 from arenas.readers.records import Options, UnreadableError
 from communities.digests import Digests
 from communities.models import Community, PlayerAlias
-from communities.names import clean_name, name_key
+from communities.names import clean_name, find_by_name, name_key
 from communities.players import free_player_name
 
 Kind = PlayerAlias.Kind
@@ -44,15 +44,15 @@ class Players:
             self._sources[player_id].add(_source(outside_id))
 
     def find(self, name: str) -> int | None:
-        key = name_key(name)
-        return self._find(Kind.NAME, key) or self._find(Kind.NAME, name_key(self._meant.get(key, "")))
+        return self._find(Kind.NAME, name) or self._find(Kind.NAME, self._meant.get(name_key(name), ""))
 
     def id_for(self, name: str, outside_id: str = "") -> int:
         """Outside ids are matched before names, and tell namesakes apart."""
         if outside_id and (known := self._find(Kind.EXTERNAL_ID, outside_id)):
             return known
-        name = clean_name(name)
-        player_id = self._find(Kind.NAME, name_key(name))
+        player_id = self._find(Kind.NAME, name)
+        if player_id is None or player_id < 0 or outside_id:
+            name = clean_name(name)
         if player_id and outside_id and _source(outside_id) in self._sources[player_id]:
             self._namesakes[player_id] += 1
             if self._namesakes[player_id] > MOST_NAMESAKES:
@@ -83,10 +83,10 @@ class Players:
         self._ids[kind][key] = player_id
         self.new_handles.append((player_id, kind, key, name))
 
-    def _find(self, kind: str, key: str) -> int | None:
-        if known := self._ids[kind].get(key):
+    def _find(self, kind: str, handle: str) -> int | None:
+        if known := find_by_name(self._ids[kind], handle) if kind == Kind.NAME else self._ids[kind].get(handle):
             return known
-        hidden = self._digests.player_id(kind, key) if self._digests else None
+        hidden = self._digests.player_id(kind, handle) if self._digests else None
         self.names_someone_anonymised |= hidden is not None
         return hidden
 
@@ -107,16 +107,18 @@ class Players:
 
 class Games:
     def __init__(self, community: Community, options: Options) -> None:
-        games = Game.objects.filter(community=community.pk or 0).values_list("id", "name", "low_wins")
-        self.by_id = {game[0]: KnownGame(*game) for game in games}
+        games = Game.objects.filter(community=community.pk or 0).values_list("name_key", "id", "name", "low_wins")
+        self.by_id = {game[1]: KnownGame(*game[1:]) for game in games}
         self._room = len(self.by_id) + limits.MAX_NEW_GAMES
         self.new_aliases: list[tuple[int, str]] = []
         aliases = GameAlias.objects.filter(community=community.pk or 0).values_list("name_key", "game_id")
-        self._ids = dict(aliases) | {name_key(game.name): game.id for game in self.by_id.values()}
+        self._ids = dict(aliases) | {game[0]: game[1] for game in games}
         self._meant = {name_key(name): meant for name, meant in options.same_games.items()}
 
     def named(self, name: str, low_wins: bool) -> KnownGame:
         """A game that is already here keeps its direction."""
+        if (known := find_by_name(self._ids, name)) and known > 0:
+            return self.by_id[known]
         name = clean_name(name, "game")
         key = name_key(name)
         if key not in self._ids and (meant := self._meant.pop(key, "")):

@@ -16,6 +16,7 @@ SENTENCES = {
     ("player", "changed"): _("The player %(name)s was changed."),
     ("player", "merged"): _("The player %(former)s was merged into %(name)s."),
     ("player", "anonymised"): _("A player was anonymised, and is now %(name)s."),
+    ("player", "erased again"): _("Texts were searched again for the former name of %(name)s."),
     ("player", "claimed"): _("The player %(name)s was linked to the account %(person)s."),
     ("player", "unclaimed"): _("The player %(name)s was unlinked from the account %(person)s."),
     ("player", "claim rejected"): _("The claim of %(person)s to the player %(name)s was rejected."),

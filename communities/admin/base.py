@@ -66,7 +66,7 @@ class NamedAdmin(FactAdmin):
     search_fields = ["name_key"]
     autocomplete_fields = ["community"]
     list_select_related = ["community"]
-    ordering = ["community", "name_key"]
+    ordering = ["community", "sort_key"]
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
         return queryset.filter(name_key__contains=name_key(search_term)), False

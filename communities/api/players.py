@@ -62,7 +62,7 @@ class Players(CommunityView):
             players = players.filter(name_key__contains=name_key(query["search"]))
         if "retired" in query:
             players = players.filter(retired=query["retired"])
-        return Response(paged(request, players, ["name_key"], lambda page: describe_players(self.actor, page)))
+        return Response(paged(request, players, ["sort_key", "id"], lambda page: describe_players(self.actor, page)))
 
     @operation("create_player", PlayerSerializer, body=NewPlayerSerializer, once=True)
     def post(self, request: Request) -> Response:

@@ -5,7 +5,7 @@ from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
 
-from communities.names import NAME_LENGTH, name_key, tidy_name
+from communities.names import NAME_LENGTH, name_key, name_keys, sort_key, tidy_name
 from communities.writing import writing
 
 FactT = TypeVar("FactT", bound="Fact")
@@ -61,9 +61,26 @@ class Fact(models.Model):
         return value
 
 
+class SortKeyField(models.TextField):
+    """Follows another field, in `bulk_create()` too."""
+
+    def __init__(self, *args: Any, source: str = "name", **kwargs: Any) -> None:
+        self.source = source
+        super().__init__(*args, **{"editable": False, "blank": True, "default": "", **kwargs})
+
+    def deconstruct(self) -> Any:
+        name, path, args, kwargs = super().deconstruct()
+        return name, path, args, {**kwargs, "source": self.source}
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        setattr(model_instance, self.attname, sort_key(getattr(model_instance, self.source)))
+        return super().pre_save(model_instance, add)
+
+
 class NamedFact(Fact):
     name = models.CharField(max_length=NAME_LENGTH)
     name_key = models.TextField(editable=False)
+    sort_key = SortKeyField()
 
     class Meta:
         abstract = True
@@ -72,8 +89,9 @@ class NamedFact(Fact):
         return self.name
 
     def save(self, **kwargs: Any) -> None:
-        self.name = tidy_name(self.name)
-        self.name_key = name_key(self.name)
+        if not self.name_key or self.name_key not in name_keys(self.name):
+            self.name = tidy_name(self.name)
+            self.name_key = name_key(self.name)
         if "name" in (kwargs.get("update_fields") or ()):
-            kwargs["update_fields"] = {*kwargs["update_fields"], "name_key"}
+            kwargs["update_fields"] = {*kwargs["update_fields"], "name_key", "sort_key"}
         super().save(**kwargs)

@@ -88,6 +88,7 @@ class Claim(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="claims")
     player = models.ForeignKey(Player, models.CASCADE, related_name="claims")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    is_rejected = models.BooleanField(default=False, help_text="Kept until its maker has seen so, or chooses again.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["community", "user"], name="one_claim_per_user")]

@@ -26,6 +26,7 @@ class Player(NamedFact):
             models.UniqueConstraint(fields=["community", "user"], name="one_player_per_user"),
             models.CheckConstraint(condition=~models.Q(name_key=""), name="player_has_name"),
         ]
+        indexes = [models.Index(fields=["community", "sort_key", "id"], name="player_by_name")]
 
 
 class PlayerAlias(Fact):
@@ -37,6 +38,8 @@ class PlayerAlias(Fact):
         MERGED_ID = "merged_id"
         # A salted digest of an anonymised player's name or outside id.
         DIGEST = "digest"
+        # The same of one word of such a name.
+        PART_DIGEST = "part_digest"
 
     community = models.ForeignKey(Community, models.CASCADE, related_name="player_aliases", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")

@@ -23,6 +23,9 @@ class Token(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="tokens")
     is_bot = models.BooleanField(default=False, help_text="It acts under its own name, not its owner's.")
     role = models.PositiveSmallIntegerField(choices=Role)
+    barred_from = models.ManyToManyField(
+        Community, blank=True, related_name="+", help_text="Those that its owner has left since it was made."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from communities.founding import found_community
 from communities.members import delete_account
 from communities.models import Role
+from communities.names import sort_key
 from communities.pages.forms import FoundingForm, TypedConfirmationForm
 from communities.pages.submitting import posted, refusals_on
 
@@ -22,7 +23,9 @@ from communities.pages.submitting import posted, refusals_on
 @login_required
 def account(request: Any) -> HttpResponse:
     players = {player.community_id: player for player in request.user.players.all()}
-    memberships = request.user.memberships.select_related("community").order_by("community__name")
+    memberships = sorted(
+        request.user.memberships.select_related("community"), key=lambda each: sort_key(each.community.name)
+    )
     rows = [(membership, players.get(membership.community_id)) for membership in memberships]
     context = {"rows": rows, "owner": Role.OWNER, "mail_enabled": settings.MAIL_ENABLED}
     return render(request, "communities/account.html", context)

@@ -17,6 +17,7 @@ from communities.invitations import accept_invitation
 from communities.models import User
 from communities.models.invitations import Invitation
 from communities.models.users import user_named
+from communities.names import name_key
 
 HELD_INVITATION = "invitation"
 
@@ -67,6 +68,8 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = super().clean_username(User.normalize_username(username), shallow=True)
+        if not name_key(username):
+            raise ValidationError(_("Enter a name."))
         if not shallow and user_named(username):
             raise self.validation_error("username_taken")
         return username

@@ -128,10 +128,10 @@ class GameForm(EditForm):
 class SearchForm(forms.Form):
     q = forms.CharField(label=_("Search by name"), required=False, widget=forms.SearchInput)
 
-    def narrow(self, rows: QuerySet, key: str = "name_key") -> QuerySet:
+    def narrow(self, rows: QuerySet, key: str = "name_key", order: str = "sort_key") -> QuerySet:
         if not self.is_valid():
-            return rows.none().order_by(key)
-        return rows.filter(**{f"{key}__contains": name_key(self.cleaned_data["q"])}).order_by(key)
+            return rows.none().order_by(order)
+        return rows.filter(**{f"{key}__contains": name_key(self.cleaned_data["q"])}).order_by(order, "id")
 
 
 class ChoiceForm(forms.Form):

@@ -14,9 +14,11 @@ from communities.pages.forms import ChoiceForm, GameForm
 from communities.pages.listing import searched
 from communities.pages.submitting import posted, refusals_as_messages, refusals_on
 from communities.permissions import Action, Actor
+from ratings.pages.merged_games import follows_merged_games
 
 
 @community_page(Action.ADMINISTER)
+@follows_merged_games
 @under_write_lock
 def edit(request: HttpRequest, actor: Actor, game: str) -> HttpResponse:
     edited = actor.community.games.get(slug=game)

@@ -20,15 +20,14 @@ from communities.pages.access import community_page, page
 from communities.pages.forms import InvitationForm, ShareLinkForm
 from communities.pages.submitting import posted, refusals_on
 from communities.permissions import Action, Actor
-
-LOCAL_SITE = "http://127.0.0.1:8000"
+from config.serving.addresses import site_url
 
 
 def full_url(path: str, request: HttpRequest | None = None) -> str:
     """For a link that leaves the site. An admin may be browsing at an address that others cannot reach."""
     if request and not settings.PUBLIC_URL:
         return request.build_absolute_uri(path)
-    return (settings.PUBLIC_URL or LOCAL_SITE).rstrip("/") + path
+    return site_url().rstrip("/") + path
 
 
 @community_page(Action.ADMINISTER)

@@ -21,7 +21,8 @@ from communities.permissions import Action, Actor
 def member_list(request: HttpRequest, actor: Actor) -> HttpResponse:
     names = actor.community.players.filter(user=OuterRef("user")).values("name")
     rows = actor.community.memberships.select_related("user").annotate(player_name=Subquery(names))
-    return page(request, actor, "communities/members.html", **searched(request, rows, "user__username_key"))
+    listed = searched(request, rows, "user__username_key", "user__sort_key")
+    return page(request, actor, "communities/members.html", **listed)
 
 
 @community_page(Action.ADMINISTER)
@@ -73,7 +74,7 @@ def leave(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @community_page(Action.ADMINISTER)
 def claim_list(request: HttpRequest, actor: Actor) -> HttpResponse:
-    waiting = actor.community.claims.select_related("user", "player").order_by("player__name_key", "id")
+    waiting = actor.community.claims.select_related("user", "player").order_by("player__sort_key", "id")
     return page(request, actor, "communities/claims.html", claims=waiting)
 
 

@@ -1,4 +1,4 @@
-"""What admins do to players: add, rename, retire, link to an account, merge and anonymise."""
+"""What admins do to players: add, rename, retire, link to an account, and merge."""
 
 from django.contrib import messages
 from django.forms import model_to_dict
@@ -13,11 +13,10 @@ from communities.invitations import create_invitation
 from communities.models import PlayerAlias
 from communities.pages.access import community_page, page
 from communities.pages.editing import under_write_lock
-from communities.pages.forms import ChoiceForm, NameForm, PlayerForm, TypedConfirmationForm
+from communities.pages.forms import ChoiceForm, NameForm, PlayerForm
 from communities.pages.listing import searched
 from communities.pages.submitting import posted, refusals_as_messages, refusals_on
 from communities.permissions import Action, Actor
-from ratings.anonymising import anonymise_player, titles_naming
 
 
 @community_page(Action.ADMINISTER)
@@ -85,19 +84,6 @@ def merge(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
             return _back_to(actor, target.pk)
     counts = {"matches": source.results.values("match").distinct().count(), "duels": matches_between(source, target)}
     return page(request, actor, "communities/player_merge.html", source=source, target=target, **counts)
-
-
-@community_page(Action.ADMINISTER)
-def anonymise(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    player = actor.community.players.get(pk=pk)
-    form = TypedConfirmationForm(posted(request), player.name)
-    if form.is_valid():
-        with refusals_on(form):
-            anonymised = anonymise_player(actor, player)
-            messages.success(request, _("The player is now %(name)s.") % {"name": anonymised.name})
-            return redirect("account") if player.user_id == actor.user_id else _back_to(actor, pk)
-    titles = titles_naming(player)
-    return page(request, actor, "communities/player_anonymise.html", player=player, form=form, titles=titles)
 
 
 def _back_to(actor: Actor, pk: int) -> HttpResponse:

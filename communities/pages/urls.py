@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from communities.pages import account, games, joining, links, managing, members, players
+from communities.pages import account, anonymising, games, joining, links, managing, members, players
 
 manage = [
     path("", managing.hub, name="manage"),
@@ -30,7 +30,7 @@ community: list[URLPattern | URLResolver] = [
     path("players/<int:pk>/invite/", players.invite, name="player-invite"),
     path("players/<int:pk>/unlink/", players.unlink, name="player-unlink"),
     path("players/<int:pk>/merge/", players.merge, name="player-merge"),
-    path("players/<int:pk>/anonymise/", players.anonymise, name="player-anonymise"),
+    path("players/<int:pk>/anonymise/", anonymising.anonymise, name="player-anonymise"),
     path("games/<slug:game>/edit/", games.edit, name="game-edit"),
     path("games/<slug:game>/merge/", games.merge, name="game-merge"),
 ]

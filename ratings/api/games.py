@@ -42,7 +42,7 @@ class Games(CommunityView):
             games = games.filter(pk=found.pk) if found else games.none()
         if "search" in query:
             games = games.filter(name_key__contains=name_key(query["search"]))
-        return Response(paged(request, games, ["name_key"], lambda page: list(map(_describe, page))))
+        return Response(paged(request, games, ["sort_key", "id"], lambda page: list(map(_describe, page))))
 
     @operation("create_game", GameSerializer, body=GameSerializer, once=True)
     def post(self, request: Request) -> Response:

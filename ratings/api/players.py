@@ -18,7 +18,6 @@ from communities.api.views import CommunityView
 from communities.models import Player
 from communities.permissions import Action
 from communities.players import update_player
-from ratings.anonymising import anonymise_player
 from ratings.api.boards import RowDetailSerializer, StandingSerializer, describe_detail
 from ratings.api.match_answers import RatingChangeSerializer, describe_change
 from ratings.api.settling import MergeSerializer, SettlingFlag, merged
@@ -180,13 +179,6 @@ class MergePlayer(CommunityView):
         """This player becomes `target`, who is the answer, as if `target` had played all their matches."""
         target, settling = merged(self, merge_players, self.community.players.all(), id)
         return Response(describe_player(self.actor, target) | {"settling": settling})
-
-
-class AnonymisePlayer(CommunityView):
-    @operation("anonymise_player", PlayerSerializer)
-    def post(self, request: Request, id: int) -> Response:
-        """Erase the name for good. The matches stay, and no rating changes."""
-        return Response(describe_player(self.actor, anonymise_player(self.actor, self.community.players.get(pk=id))))
 
 
 def _describe_career(career: ArenaCareer, see_hidden: bool) -> dict[str, Any]:

@@ -1,6 +1,18 @@
 from django.urls import include, path
 
-from ratings.api import adjustments, arenas, audit, boards, games, league_changes, matches, players, rules, settling
+from ratings.api import (
+    adjustments,
+    anonymising,
+    arenas,
+    audit,
+    boards,
+    games,
+    league_changes,
+    matches,
+    players,
+    rules,
+    settling,
+)
 
 of_an_arena = [
     path("leaderboard/", boards.Leaderboard.as_view()),
@@ -28,7 +40,7 @@ urlpatterns = [
     path("players/<int:id>/statistics/", players.Statistics.as_view()),
     path("players/<int:id>/head-to-head/<int:other>/", players.HeadToHead.as_view()),
     path("players/<int:id>/merge/", players.MergePlayer.as_view()),
-    path("players/<int:id>/anonymise/", players.AnonymisePlayer.as_view()),
+    path("players/<int:id>/anonymise/", anonymising.AnonymisePlayer.as_view()),
     path("games/", games.Games.as_view()),
     path("games/<int:id>/", games.OneGame.as_view()),
     path("games/<int:id>/merge/", games.MergeGame.as_view()),

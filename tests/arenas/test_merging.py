@@ -108,7 +108,9 @@ def test_every_relation_to_a_player_or_a_game_has_been_thought_about():
     assert {key.model.__name__ for key in keys_to(Player)} == {
         "Adjustment", "Chair", "Claim", "Entrant", "Invitation", "PlayerAlias", "Result",
     }  # fmt: skip
-    assert {key.model.__name__ for key in keys_to(Game)} == {"Arena", "Arena_games", "GameAlias", "Match", "Tournament"}
+    assert {key.model.__name__ for key in keys_to(Game)} == {
+        "Arena", "Arena_games", "GameAlias", "GameRedirect", "Match", "Tournament",
+    }  # fmt: skip
 
 
 @pytest.mark.parametrize("is_long", [False, True])

@@ -7,8 +7,8 @@ from communities.models import Community, Player
 
 def add_players(count):
     community = Community.objects.create(slug="club", name="Club")
-    rows = [(community.pk, f"P{number}", f"p{number}", "", False, False) for number in range(count)]
-    insert_rows(Player, ("community_id", "name", "name_key", "external_id", "retired", "anonymised"), rows)
+    rows = [(community.pk, f"P{number}", f"p{number}", "", "", False, False) for number in range(count)]
+    insert_rows(Player, ("community_id", "name", "name_key", "sort_key", "external_id", "retired", "anonymised"), rows)
     return [row[1] for row in rows]
 
 

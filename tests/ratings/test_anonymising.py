@@ -8,7 +8,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from arenas.adjustments import add_adjustment, delete_adjustment
-from arenas.configuring import create_arena
 from arenas.matches import delete_match, record_match
 from arenas.merging import merge_players
 from arenas.models.imports import ImportFile
@@ -22,7 +21,7 @@ from communities.models import Community, Role
 from communities.permissions import Actor
 from communities.players import create_player, find_or_create_player, update_player
 from communities.tokens import create_bot_token
-from ratings.anonymising import anonymise_player, titles_naming
+from ratings.anonymising import anonymise_player, mentions_of
 from ratings.downloads import download
 from ratings.imports import Importer
 from ratings.models import Job
@@ -42,6 +41,10 @@ def whole_database():
 
 def import_file(club, text, name="results.csv"):
     assert Importer(club.actor, [(name, text.encode())], Options()).commit()
+
+
+def erase_all(club, player):
+    return anonymise_player(club.actor, player, [mention.key for mention in mentions_of(player)])
 
 
 def with_teams(draft, *labels):
@@ -71,7 +74,7 @@ def zinaida(club):
 def test_no_name_or_outside_id_is_left_anywhere_and_no_rating_changes(club, zinaida):
     before = {row.player_id: row.career.state for row in club.board().values()}
     assert all(handle in whole_database() for handle in HANDLES)
-    anonymise_player(club.actor, zinaida)
+    erase_all(club, zinaida)
     assert [handle for handle in HANDLES if handle in whole_database()] == []
     assert {row.player_id: row.career.state for row in club.board().values()} == before
     assert first_difference(club.community) is None
@@ -84,7 +87,7 @@ def test_two_teams_named_after_the_player_stay_two_teams(club, zinaida):
     elos = club.elos()
     delete_match(club.actor, deleted)
     deletion = club.community.audit_entries.latest("id")
-    anonymise_player(club.actor, zinaida)
+    erase_all(club, zinaida)
     assert first_difference(club.community) is None
     deletion.refresh_from_db()
     undo(club.actor, deletion)
@@ -183,11 +186,6 @@ def test_a_namesake_and_another_community_keep_the_name(club):
     anonymise_player(club.actor, create_player(club.actor, "Lev", "2"))
     assert club.community.matches.get().reference == "Lev wins"
     assert other.community.matches.get().reference == "Lev (2) watched"
-
-
-def test_titles_are_pointed_out_and_left_to_an_admin(club):
-    create_arena(club.actor, "custom", name="May Cup")
-    assert titles_naming(club.player("May")) == ["May Cup"]
 
 
 def test_an_anonymised_player_cannot_be_named_again(club):
