@@ -87,7 +87,7 @@ def checked_draft(draft: MatchDraft) -> MatchDraft:
     return draft if seats == draft.seats else replace(draft, seats=seats)
 
 
-def checked_seats(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+def check_seat_count(seats: Sequence[Seat]) -> None:
     if not seats:
         raise ValidationError({"results": _("A match needs at least one player.")})
     if len(seats) > MOST_SIDES and (
@@ -95,6 +95,10 @@ def checked_seats(seats: Sequence[Seat]) -> tuple[Seat, ...]:
     ):
         limits = {"sides": MOST_SIDES, "seats": MOST_SEATS}
         raise ValidationError({"results": _("A match has at most %(sides)d sides and %(seats)d players.") % limits})
+
+
+def checked_seats(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    check_seat_count(seats)
     for number, seat in enumerate(seats):
         check_result(seat.score, seat.place, seat.team, f"results.{number}.")
     tidied = _with_whole_teams(seats) if any(seat.team for seat in seats) else tuple(seats)

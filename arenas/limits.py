@@ -1,4 +1,4 @@
-"""Limits on a community's arenas, which forms, the API, the admin and archives share."""
+"""Limits on a community's arenas and tournaments, which forms, the API, the admin and archives share."""
 
 from collections.abc import Iterable
 from itertools import accumulate
@@ -7,7 +7,8 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from arenas.models import Arena
+from arenas.models import Arena, Tournament
+from arenas.models.tournaments import MOST_ENTRANTS
 from communities.times import EARLIEST, LATEST
 
 MAX_OVERLAPPING_ARENAS = 100  # each may rate every match of its time
@@ -33,6 +34,17 @@ def check_version_count(count: int) -> None:
     if count > MAX_RULE_VERSIONS:
         message = _("An arena has at most %(limit)d versions of its rules.")
         raise ValidationError({"effective_from": message % {"limit": MAX_RULE_VERSIONS}})
+
+
+def check_entrant_count(count: int) -> None:
+    if count > MOST_ENTRANTS:
+        message = _("A tournament has at most %(limit)d entrants.") % {"limit": MOST_ENTRANTS}
+        raise ValidationError({"players": message})
+
+
+def check_table_size(tournament: Tournament) -> None:
+    if tournament.is_knockout and tournament.table_size != 2:
+        raise ValidationError({"table_size": _("A knockout is for duels.")})
 
 
 def _seasons_due(season: Arena) -> int:

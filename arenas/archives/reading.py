@@ -1,7 +1,8 @@
 """Checking an archive, which anyone may have edited, and turning it into plain rows."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -10,18 +11,17 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
 
+from arenas.archives.checks import ROW_CHECKS, SECTION_CHECKS, Row
 from arenas.archives.sections import SECTIONS, VERSION, Section
-from arenas.drafts import MOST_SEATS, Seat
+from arenas.drafts import Seat, check_seat_count
 from arenas.models import Arena, Match
-from arenas.models.matches import check_result
 from arenas.readers.records import Entry, Memo, Reading, Record, UnreadableError
-from arenas.rulebooks import Version, check_system, checked
-from arenas.slugs import MAIN_SLUG
+from arenas.rulebooks import Rulebook, Version
 from communities.models import Community
 from communities.names import clean_name
-from communities.times import in_range, refuse_future
+from communities.times import EARLIEST, in_range
+from ratings.systems.leagues import TIERS
 
-Row = dict[str, Any]
 JSON_TYPES: dict[type, tuple[type, ...]] = {
     models.BooleanField: (bool,),
     models.FloatField: (int, float),
@@ -44,6 +44,19 @@ class Archive:
             seats[row["match"]].append(Seat(row["player"], row["team"], row["score"], row["place"]))
         return seats
 
+    def main_rulebook(self) -> Rulebook:
+        main = next(arena for arena in self.rows["arenas"] if arena["kind"] == Arena.Kind.MAIN)
+        versions = [
+            Version(row["effective_from"], row["parameters"], self._tiers(row["id"]))
+            for row in self.rows["rule_versions"]
+            if row["arena"] == main["id"]
+        ]
+        return Rulebook(main["system"], sorted(versions, key=lambda version: version.effective_from or EARLIEST))
+
+    def _tiers(self, version_id: int) -> list[str]:
+        chosen = {league["tier"] for league in self.rows["leagues"] if league["version"] == version_id}
+        return [tier for tier in TIERS if tier in chosen]
+
     def give_records(self, reading: Reading) -> None:
         """The matches alone, for a community that has a history of its own."""
         names = {player["id"]: player["name"] for player in self.rows["players"]}
@@ -62,24 +75,29 @@ def read_archive(document: Row) -> Archive:
     ids: dict[type, set[int]] = {}
     rows = {section.name: _read_section(section, document.get(section.name), ids) for section in SECTIONS}
     archive = Archive(_read_settings(document.get("community")), rows)
-    try:
-        _check_arenas(archive)
-    except ValidationError as error:
-        raise _damaged("arenas", error.messages[0]) from None
-    seated: dict[int, int] = defaultdict(int)
-    for result in rows["results"]:
-        seated[result["match"]] += 1
-    if max(seated.values(), default=0) > MOST_SEATS:
-        raise _damaged("results")
+    for name, check in SECTION_CHECKS.items():
+        with _blaming(name):
+            check(rows)
+    with _blaming("results"):
+        seats = archive.seats()
+        for match in rows["matches"]:
+            check_seat_count(seats[match["id"]])
     return archive
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValidationError, LookupError, TypeError, ValueError) as error:
+        raise _damaged(where, error) from None
 
 
 def _read_settings(stored: Any) -> Row:
     fields: list[Any] = [Community._meta.get_field(name) for name in ("name", "description", "timezone")]
-    try:
-        return {field.name: _cleaner(field, {})(stored[field.name]) for field in fields}
-    except (ValidationError, LookupError, TypeError, ValueError):
-        raise _damaged("community") from None
+    with _blaming("community"):
+        settings = {field.name: _cleaner(field, {})(stored[field.name]) for field in fields}
+        return settings | {"name": clean_name(settings["name"])}
 
 
 def _read_section(section: Section, rows: Any, ids: dict[type, set[int]]) -> list[Row]:
@@ -98,8 +116,7 @@ def _read_section(section: Section, rows: Any, ids: dict[type, set[int]]) -> lis
             if check:
                 check(row)
         except (ValidationError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            reason = error.messages[0] if isinstance(error, ValidationError) else ""
-            raise _damaged(f"{section.name}.{number}.{name}".rstrip("."), reason) from None
+            raise _damaged(f"{section.name}.{number}.{name}".rstrip("."), error) from None
     if "id" in names:
         ids[section.model] = {row["id"] for row in rows}
         if len(ids[section.model]) < len(rows):
@@ -149,48 +166,6 @@ def _identifier(value: Any) -> int:
     return value
 
 
-def _check_name(row: Row) -> None:
-    row["name"] = clean_name(row["name"])
-
-
-def _check_adjustment(row: Row) -> None:
-    refuse_future(row["at"], "at")
-    if not abs(row["amount"]) > 0:
-        raise ValueError
-
-
-ROW_CHECKS: dict[str, Callable[[Row], None]] = {
-    "players": _check_name,
-    "games": _check_name,
-    "arenas": lambda row: check_system(row["system"]),
-    "adjustments": _check_adjustment,
-    "matches": lambda row: refuse_future(row["played_at"], "played_at"),
-    "results": lambda row: check_result(row["score"], row["place"], row["team"]),
-}
-
-
-def _check_arenas(archive: Archive) -> None:
-    rows = archive.rows
-    arenas = {arena["id"]: arena for arena in rows["arenas"]}
-    by_kind = defaultdict(list)
-    for arena in arenas.values():
-        by_kind[arena["kind"]].append(arena)
-    if (
-        [arena["slug"] for arena in by_kind[Arena.Kind.MAIN]] != [MAIN_SLUG]
-        or {(each["game"], each["slug"]) for each in by_kind[Arena.Kind.GAME]}
-        != {(game["id"], game["slug"]) for game in rows["games"]}
-        or {each["id"] for each in by_kind[Arena.Kind.TOURNAMENT]} != {each["arena"] for each in rows["tournaments"]}
-        or any(arena["repeat"] and not arena["series_starts_at"] for arena in arenas.values())
-    ):
-        raise _damaged("arenas")
-    leagues = defaultdict(list)
-    for league in rows["leagues"]:
-        leagues[league["version"]].append(league["tier"])
-    for row in rows["rule_versions"]:
-        arena = arenas[row["arena"]]
-        version = Version(row["effective_from"], row["parameters"], leagues[row["id"]])
-        row["parameters"] = checked(arena["kind"], arena["system"], version).parameters
-
-
-def _damaged(where: str, reason: str = "") -> UnreadableError:
+def _damaged(where: str, error: Exception | None = None) -> UnreadableError:
+    reason = error.messages[0] if isinstance(error, ValidationError) else ""
     return UnreadableError(f"{_('The archive is damaged.')} {reason}".strip(), value=where)

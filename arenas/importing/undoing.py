@@ -1,39 +1,48 @@
-"""Taking a whole import out again."""
+"""Taking an import out again, but for what people have done with it since."""
 
+from contextlib import suppress
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Exists, Min, OuterRef, QuerySet
-from django.db.models.expressions import RawSQL
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from arenas.importing.later_work import LaterWork, among
 from arenas.importing.storing import rewrite_match
-from arenas.models import Adjustment, Arena, GameAlias, Match
+from arenas.models import Arena, GameAlias, Match
 from arenas.models.imports import Fingerprint, Import
 from arenas.rulebooks import Rulebook, store_rulebook
 from arenas.signals import history_changed
 from arenas.undo import as_it_stands
 from communities import audit
-from communities.database import id_list
-from communities.models import Community, PlayerAlias
+from communities.founding import update_community
+from communities.models import PlayerAlias
 from communities.permissions import Action, Actor
+from communities.players import update_player
 from communities.relations import delete_with_dependants, keys_to
 from communities.writing import writing
 
 
 def undo_import(actor: Actor, batch: Import) -> Import:
-    """Its matches go, corrected ones too, and those it updated go back. Players and games go unless in use."""
+    """What it brought goes, and what it changed goes back. `LaterWork`, and whatever is in use, stays."""
     actor.require(Action.ADMINISTER)
     community = actor.community
     with writing(community.pk):
         batch = community.imports.get(pk=batch.pk)
         if batch.state != Import.State.DONE:
             raise ValidationError(_("Only a finished import can be undone, and only once."))
-        moments = [*_revert_updates(batch), *_delete_matches(batch)]
-        batch.fingerprints.all().delete()
-        _delete_rules(batch, actor)
-        _delete_unused(batch)
+        later = LaterWork(batch)
+        arenas = later.own_arenas.exclude(id__in=among(each.pk for each in later.arenas))
+        moments = [*_revert_updates(later), *_delete_matches(later)]
+        # A match that stays is still known, should its file come again.
+        batch.fingerprints.exclude(match__id__in=among(later.kept_match_ids | later.corrected_ids)).delete()
+        batch.fingerprints.update(replaced=None)
+        later.own_adjustments.delete()
+        arenas.delete()
+        _delete_unused_players(later)
+        _delete_unused_games(later)
+        _put_settings_back(actor, later)
         if moments:
             history_changed.send(Import, community_id=community.pk, since=min(moments))
         batch.state = Import.State.UNDONE
@@ -43,59 +52,75 @@ def undo_import(actor: Actor, batch: Import) -> Import:
     return batch
 
 
-def _revert_updates(batch: Import) -> list[datetime]:
+def _revert_updates(later: LaterWork) -> list[datetime]:
     moments = []
-    prints = Fingerprint.objects.filter(version__isnull=False)
-    for update in batch.fingerprints.filter(replaced__isnull=False, corrected=False):
-        if later := prints.filter(match=update.match_id, id__gt=update.pk).order_by("id").first():
-            later.replaced = update.replaced
-            later.save()
+    for update in later.batch.fingerprints.filter(replaced__isnull=False).order_by("-id"):
+        if update.match_id in later.corrected_ids:
+            continue
+        if next_update := later.next_updates.get(update.match_id or 0):
+            next_update.replaced = update.replaced
+            next_update.save()
         elif match := Match.objects.filter(pk=update.match_id or 0).first():
-            before = as_it_stands(batch.community, update.replaced or {})
+            before = as_it_stands(later.community, update.replaced or {})
             rewrite_match(match, before)
             moments += [match.played_at, before.played_at]
     return moments
 
 
-def _delete_matches(batch: Import) -> list[datetime]:
-    if "matches" not in batch.created:
-        return []
-    # The import held the lock, so the community has no other match in this range.
-    ids = batch.created["matches"]
-    matches = Match.objects.filter(community=batch.community_id, id__range=ids)
+def _delete_matches(later: LaterWork) -> list[datetime]:
+    updated = later.own_matches.filter(id__in=among(later.next_updates.keys() - later.kept_match_ids))
+    _hand_over([later.next_updates[match_id] for match_id in updated.values_list("id", flat=True)])
+    matches = later.unwanted_matches
     first = matches.aggregate(first=Min("played_at"))["first"]
     for key in keys_to(Match):
         if key.remote_field.on_delete is models.SET_NULL:
             key.model._base_manager.filter(**{f"{key.name}__in": matches}).update(**{key.name: None})
+    Fingerprint.objects.filter(batch__community=later.community, match__in=matches).delete()
     delete_with_dependants(matches)
-    Fingerprint.objects.filter(batch__community=batch.community_id, match__id__range=ids).delete()
     return [first] if first else []
 
 
-def _delete_rules(batch: Import, actor: Actor) -> None:
-    """What only an archive brings."""
-    community = batch.community
-    _created(batch, "adjustments", Adjustment.objects.filter(arena__community=community)).delete()
-    _created(batch, "arenas", community.arenas.filter(game=None)).delete()
-    if "main_rules" in batch.created:
-        main = community.arenas.get(kind=Arena.Kind.MAIN)
-        store_rulebook(main, Rulebook.from_json(batch.created["main_rules"]), actor.user_id)
+def _hand_over(updates: list[Fingerprint]) -> None:
+    """A match that a later import has updated becomes that import's own."""
+    for heir in Import.objects.filter(id__in={each.batch_id for each in updates}):
+        adopted = [each.match_id for each in updates if each.batch_id == heir.pk]
+        heir.created["adopted_matches"] = [*heir.created.get("adopted_matches", ()), *adopted]
+        heir.save(update_fields=["created"])
+    Fingerprint.objects.filter(id__in=among(each.pk for each in updates)).update(replaced=None)
 
 
-def _delete_unused(batch: Import) -> None:
-    community: Community = batch.community
+def _delete_unused_players(later: LaterWork) -> None:
+    community, own_aliases = later.community, Q(id__in=later.created("player_aliases"))
     # An anonymised player stays, or the same file would bring the name back.
-    aliases = community.player_aliases.exclude(kind=PlayerAlias.Kind.DIGEST)
-    players = community.players.filter(user=None, anonymised=False)
-    games = community.games.filter(arena__adjustments=None)
-    _created(batch, "player_aliases", aliases).delete()
-    _created(batch, "game_aliases", community.game_aliases.all()).delete()
-    delete_with_dependants(_unused(_created(batch, "players", players), PlayerAlias))
-    _unused(_created(batch, "games", games), GameAlias, Arena).delete()
+    players = community.players.filter(id__in=later.created("players"), user=None, anonymised=False)
+    players = players.exclude(id__in=later.logged("player"))
+    players = players.exclude(id__in=community.player_aliases.exclude(own_aliases).values("player"))
+    unused = list(_unused(players, PlayerAlias).values_list("id", flat=True))
+    delete_with_dependants(community.players.filter(id__in=among(unused)))
+    # Whoever came with the import and stays is still who the file's ids say.
+    identifies = Q(kind=PlayerAlias.Kind.EXTERNAL_ID, player__in=later.created("players"))
+    stays = identifies | Q(kind=PlayerAlias.Kind.DIGEST) | Q(player__in=later.logged("player", "merged"))
+    community.player_aliases.filter(own_aliases).exclude(stays).delete()
 
 
-def _created(batch: Import, kind: str, rows: QuerySet) -> QuerySet:
-    return rows.filter(id__in=RawSQL(id_list(batch.created.get(kind, ()))[1:-1], ()))
+def _delete_unused_games(later: LaterWork) -> None:
+    aliases = later.community.game_aliases
+    aliases.filter(id__in=later.created("game_aliases")).exclude(game__in=later.logged("game", "merged")).delete()
+    games = later.community.games.filter(id__in=later.created("games"), aliases=None)
+    _unused(games.exclude(id__in=among(each.pk for each in later.games)), GameAlias, Arena).delete()
+
+
+def _put_settings_back(actor: Actor, later: LaterWork) -> None:
+    community = later.community
+    if later.is_archive and not later.has_main_rules:
+        main = community.arenas.get(kind=Arena.Kind.MAIN)
+        store_rulebook(main, Rulebook.from_json(later.batch.created["main_rules"]), actor.user_id)
+    for (subject, subject_id), values in later.former_values.items():
+        if subject == "community":
+            update_community(actor, **values)
+        elif player := community.players.filter(id=subject_id, anonymised=False).first():
+            with suppress(ValidationError):  # Someone else has the outside id by now.
+                update_player(actor, player, **values)
 
 
 def _unused(rows: QuerySet, *its_own: type[models.Model]) -> QuerySet:

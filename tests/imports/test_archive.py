@@ -26,6 +26,7 @@ LEFT_BEHIND = {
     " Invitation_trusted ShareLink Token Receipt AuditEntry",
     "in the archive's head": "Community",
     "the story of imports": "Import ImportFile",
+    "addresses on this site": "GameRedirect",
 }
 
 
