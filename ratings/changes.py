@@ -57,17 +57,19 @@ class Change:
         return visible_figures(self.rules.system, self.career.state, see_hidden=see_hidden)
 
 
-def changes_in(match_ids: Collection[int], arena_id: int | None = None) -> dict[int, list[Change]]:
-    """By match, in one query; within a match, by arena (the main one first) and then seat."""
-    # Adding 0 keeps the planner on the index by match.
-    one_arena = f"AND e.arena_id + 0 = {arena_id:d}" if arena_id else ""
+def changes_in(match_ids: Collection[int], limit: int | None = None) -> dict[int, list[Change]]:
+    """By match, in one query; within a match, by arena (the main one first) and then seat.
+
+    With a `limit` it reads one more at most, for `whole_arenas`.
+    """
     changes = defaultdict(list)
-    # An arena's rules can be long, so they come with its first entry alone.
+    # An arena's rules can be long, so they come with its first entry alone. Adding 0 keeps to the index by match.
     for text, *row in fetch(
         f"""SELECT CASE WHEN e.nth = 1 THEN p.text END, {ENTRY_COLUMNS} FROM (
             SELECT e.*, ROW_NUMBER() OVER (PARTITION BY e.arena_id + 0 ORDER BY e.id) AS nth FROM ratings_ledgerentry e
-            WHERE e.match_id IN {id_list(match_ids)} {one_arena}
-        ) e JOIN ratings_publication p ON p.arena_id = e.arena_id ORDER BY e.arena_id, e.id"""
+            WHERE e.match_id IN {id_list(match_ids)}
+        ) e JOIN ratings_publication p ON p.arena_id = e.arena_id ORDER BY e.arena_id, e.id
+        {f"LIMIT {limit + 1:d}" if limit else ""}"""
     ):
         if text:
             definition = parse_definition(text)
@@ -76,11 +78,20 @@ def changes_in(match_ids: Collection[int], arena_id: int | None = None) -> dict[
     return changes
 
 
-def forecast(game: Game, drafts: Collection[MatchDraft], arena_id: int | None = None) -> list[list[Change]]:
+def whole_arenas(changes: list[Change], limit: int) -> list[Change]:
+    """Of one match's changes, those of as many arenas as fit the limit."""
+    if len(changes) <= limit:
+        return changes
+    return [change for change in changes[:limit] if change.entry.arena_id != changes[limit].entry.arena_id]
+
+
+def forecast(
+    game: Game, drafts: Collection[MatchDraft], arena_id: int | None = None, limit: int | None = None
+) -> list[list[Change]]:
     """What each of several possible results of one match would do if it were recorded. Writes nothing.
 
     The drafts are checked ones that share their game and time. An unrated one gives no changes.
-    With `arena_id`, no other arena is rated.
+    With `arena_id`, no other arena is rated. With a `limit`, one arena is rated beyond those whose changes fit it.
     """
     at = to_instant(next(iter(drafts)).played_at)
     players = {seat.player_id for draft in drafts for seat in draft.seats if seat.player_id}
@@ -88,20 +99,25 @@ def forecast(game: Game, drafts: Collection[MatchDraft], arena_id: int | None = 
     with snapshot():
         candidates = published(f"a.community_id = {game.community_id:d} AND {chosen}")
         arenas = {pk: each.definition for pk, each in sorted(candidates.items()) if each.definition}
+        contests = [_contest(game, draft, at) for draft in drafts]
+        counting = [pk for pk in arenas if any(each and arenas[pk].scope.admits(each) for each in contests)]
+        arenas = {pk: arenas[pk] for pk in counting[: limit and limit // max(len(players), 1) + 1]}
         starts = rewind(arenas, at + 1, players)
     for career in (career for start in starts.values() for career in start.careers.values()):
         # Wound back to just after the match, a top-league place that ends with it would have lapsed.
         career.league = league_at(career.league, career.top_until, at)
     results = []
-    for draft in drafts:
+    for contest in contests:
         changes: list[Change] = []
-        outcome = judge(draft.seats, game.low_wins, draft.friendly, draft.forfeit, at)
-        if isinstance(outcome, Outcome):
-            contest = Contest(at, 0, game.pk, draft.tournament_id, outcome)
-            for pk, definition in arenas.items():
-                if definition.scope.admits(contest):
-                    careers = {player: career.copy() for player, career in starts[pk].careers.items()}
-                    fold = Fold(definition, careers, at + 1, arena_id=pk).run([contest], until=at)
-                    changes += (Change.of(row, definition) for row in fold.ledger)
+        for pk, definition in arenas.items():
+            if contest and definition.scope.admits(contest):
+                careers = {player: career.copy() for player, career in starts[pk].careers.items()}
+                fold = Fold(definition, careers, at + 1, arena_id=pk).run([contest], until=at)
+                changes += (Change.of(row, definition) for row in fold.ledger)
         results.append(changes)
     return results
+
+
+def _contest(game: Game, draft: MatchDraft, at: int) -> Contest | None:
+    outcome = judge(draft.seats, game.low_wins, draft.friendly, draft.forfeit, at)
+    return Contest(at, 0, game.pk, draft.tournament_id, outcome) if isinstance(outcome, Outcome) else None

@@ -20,6 +20,7 @@ MOST_PRESENT = 200
 MOST_SIDES = 12
 LARGEST_TEAM = 15
 LATEST_MATCHES = 200
+MAX_LATEST_SEATS = 2000  # every two players of a match are weighed as a pair
 HALF_LIFE = timedelta(days=4)
 
 
@@ -38,10 +39,12 @@ class Evening:
             latest = community.matches.order_by("-played_at", "-id")[:LATEST_MATCHES]
             self._times = dict(latest.values_list("id", "played_at"))
             # Filtering by player in SQL would invite a walk through each one's whole history.
-            results = list(Result.objects.filter(match__in=self._times).values_list("match", "player", "team"))
+            seats = Result.objects.filter(match__in=self._times).order_by("-match__played_at", "-match_id", "id")
+            results = list(seats.values_list("match", "player", "team")[: MAX_LATEST_SEATS + 1])
+        cut_short = results[-1][0] if len(results) > MAX_LATEST_SEATS else None
         self._teams: dict[int, dict[int, str]] = defaultdict(dict)  # by match, then by player
         for match_id, player_id, team in results:
-            if player_id in present:
+            if player_id in present and match_id != cut_short:
                 self._teams[match_id][player_id] = team
 
     def suggest(self, sides: int = 2, team_size: int = 1, shuffle: int = 0) -> Seating:

@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any
 
 from django.core import signing
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast, Coalesce, Length
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework import serializers
@@ -16,6 +17,7 @@ from communities.api.fields import validated
 USUAL_LIMIT = 50
 LARGEST_LIMIT = 500
 MAX_PAGE_ITEMS = 10_000  # seats, rating changes and the like, within a page's rows
+CHARACTERS_PER_ITEM = 100
 
 
 # How many items these rows hold. It may stop counting once it is past `MAX_PAGE_ITEMS`.
@@ -78,6 +80,18 @@ def sliced(
     page = _lightened(list(rows[start : start + query["limit"]]), weigh)
     end = start + len(page)
     return {"results": describe(page), "next": next_url(request, end) if end < len(rows) else None}
+
+
+def paged_audit_entries(request: HttpRequest, entries: QuerySet, describe: Callable[[Any], Any]) -> dict[str, Any]:
+    """Newest first. An entry may hold two whole matches or rulebooks, so they are weighed before they are loaded."""
+    before, after = (Coalesce(Length(Cast(name, TextField())), 0) for name in ("before", "after"))
+    return paged(
+        request,
+        entries.select_related(None).only("community").annotate(length=before + after),
+        ["-id"],
+        lambda page: list(map(describe, entries.filter(id__in=[each.pk for each in page]).order_by("-id"))),
+        lambda page: sum(each.length for each in page) // CHARACTERS_PER_ITEM,
+    )
 
 
 def next_url(request: HttpRequest, position: Any) -> str:

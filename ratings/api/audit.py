@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from arenas.audit_access import visible_entries
 from arenas.undo import UNDOABLE, undo
 from communities.api.fields import Id, Moment, timestamp
-from communities.api.paging import PageQuery, page_of, paged
+from communities.api.paging import PageQuery, page_of, paged_audit_entries
 from communities.api.schema import operation
 from communities.api.views import CommunityView
 from communities.models import AuditEntry
@@ -45,7 +45,7 @@ class AuditLog(CommunityView):
         match_id = query.get("subject_id") if query.get("subject") == "match" else None
         entries = visible_entries(self.actor, match_id).select_related("user")
         entries = entries.filter(**{name: query[name] for name in ("subject", "subject_id") if name in query})
-        return Response(paged(request, entries, ["-id"], lambda page: list(map(_describe, page))))
+        return Response(paged_audit_entries(request, entries, _describe))
 
 
 class Undo(CommunityView):

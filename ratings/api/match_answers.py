@@ -19,9 +19,11 @@ from communities.database import fetch, id_list
 from communities.names import NAME_LENGTH
 from communities.permissions import Action, Actor
 from ratings.api.settling import SettlingFlag
-from ratings.changes import Change, changes_in
+from ratings.changes import Change, changes_in, whole_arenas
 from ratings.systems.leagues import TIERS
 from ratings.systems.outcomes import Unrated, judge
+
+MAX_CHANGES = 5000  # of one match
 
 
 class Figures(serializers.DictField):
@@ -60,6 +62,11 @@ class VerdictSerializer(Body):
     rated = serializers.BooleanField(read_only=True)
     unrated_reason = serializers.ChoiceField([each.value for each in Unrated], read_only=True, allow_null=True)
     results = serializers.ListField(child=ResultSerializer(), max_length=MOST_SEATS)
+    changes_truncated = serializers.BooleanField(
+        read_only=True,
+        help_text=f"The match made over {MAX_CHANGES} rating changes, and the later arenas' are left out. "
+        "Each player's `history/` has them.",
+    )
 
 
 class MatchSerializer(VerdictSerializer):
@@ -90,7 +97,7 @@ def describe_matches(
     ):
         seats[match_id].append(Seat(*seat))
         people[seat[0]] = name, external_id
-    changes = changes_in(match_ids)
+    changes = changes_in(match_ids, MAX_CHANGES if len(matches) == 1 else None)
     slugs = arena_slugs(change for each in changes.values() for change in each)
     return [
         {
@@ -102,7 +109,7 @@ def describe_matches(
             "reference": match.reference,
             "forfeit": match.forfeit,
             "friendly": match.friendly,
-            **describe_verdict(actor, draft, match.game.low_wins, people, changes.get(match.pk, ()), slugs, explain),
+            **describe_verdict(actor, draft, match.game.low_wins, people, changes.get(match.pk, []), slugs, explain),
             "etag": etag_of(draft),
             "settling": settling,
         }
@@ -125,7 +132,7 @@ def describe_verdict(
     draft: MatchDraft,
     low_wins: bool,
     people: Mapping[Any, tuple[str | None, str | None]],
-    changes: Iterable[Change],
+    changes: list[Change],
     slugs: Mapping[int, str],
     explain: bool,
 ) -> dict[str, Any]:
@@ -133,8 +140,8 @@ def describe_verdict(
     outcome = judge(draft.seats, low_wins, draft.friendly)
     reason = outcome.value if isinstance(outcome, Unrated) else None
     see_hidden, see_external_ids = actor.can(Action.SEE_HIDDEN), sees_external_ids(actor)
-    by_player = defaultdict(list)
-    for change in changes:
+    by_player, shown = defaultdict(list), whole_arenas(changes, MAX_CHANGES)
+    for change in shown:
         described = describe_change(change, slugs[change.entry.arena_id], see_hidden)
         if explain:
             described["explanation"] = translated(change.explanation)
@@ -151,7 +158,8 @@ def describe_verdict(
         }
         for seat in draft.seats
     ]
-    return {"rated": reason is None, "unrated_reason": reason, "results": results}
+    truncated = len(shown) < len(changes)
+    return {"rated": reason is None, "unrated_reason": reason, "results": results, "changes_truncated": truncated}
 
 
 def arena_slugs(changes: Iterable[Change]) -> dict[int, str]:

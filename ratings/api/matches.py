@@ -23,6 +23,7 @@ from communities.permissions import Action, Actor
 from communities.writing import writing
 from ratings.api.boards import ETAG
 from ratings.api.match_answers import (
+    MAX_CHANGES,
     MatchSerializer,
     VerdictSerializer,
     arena_slugs,
@@ -145,7 +146,7 @@ class DryRun(CommunityView):
         # As the operator, since the question is what the match would do, not who may record it.
         _checked, game = admitted(Actor.operator(self.community), replace(draft, seats=stored_only))
         draft = replace(draft, seats=checked_seats(draft.seats))
-        changes = forecast(game, [draft])[0]
+        changes = forecast(game, [draft], limit=MAX_CHANGES)[0]
         players = self.community.players.filter(id__in=[seat.player_id for seat in draft.seats])
         people: dict[Any, Any] = {each.pk: (each.name, each.external_id) for each in players}
         people |= {None: (None, None), **newcomers}

@@ -41,7 +41,7 @@ def test_a_dry_run_says_what_recording_then_does(reader, scorer, club, duel):
     foreseen = answer(reader.post("matches/dry-run/", body))
     assert (Match.objects.count(), AuditEntry.objects.count()) == (1, entries)
     recorded = answer(scorer.post("matches/", body), 201)
-    assert foreseen == {name: recorded[name] for name in ("rated", "unrated_reason", "results")}
+    assert foreseen == {name: recorded[name] for name in ("rated", "unrated_reason", "results", "changes_truncated")}
 
 
 def test_a_dry_run_adds_no_player_and_keeps_newcomers_apart(scorer, club):

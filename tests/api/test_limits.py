@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from arenas.configuring import create_arena
 from communities.api.fields import Body, validated
+from ratings.tonight import Evening
 from tests.api.client import answer, refused_fields
 
 
@@ -86,3 +87,38 @@ def test_a_page_of_large_matches_is_shorter_and_leads_to_the_rest(reader, club, 
     for number in range(4):
         create_arena(club.actor, "custom", name=f"Arena {number}")
     assert len(answer(reader.get("matches/?limit=500"))["results"]) == 1
+
+
+def test_a_match_with_very_many_changes_shows_whole_arenas_and_says_so(scorer, club, monkeypatch):
+    for module in "match_answers", "matches":
+        monkeypatch.setattr(f"ratings.api.{module}.MAX_CHANGES", 10, raising=False)
+    for number in range(3):
+        create_arena(club.actor, "custom", name=f"Arena {number}")
+    results = [{"player": club.player(name).pk, "score": score} for score, name in enumerate("ABCD")]
+    body = {"game": club.game().pk, "results": results}
+    tried, recorded = answer(scorer.post("matches/dry-run/", body)), answer(scorer.post("matches/", body), 201)
+    for match in tried, recorded, answer(scorer.get(f"matches/{recorded['id']}/")):
+        assert [[change["arena"] for change in each["changes"]] for each in match["results"]] == [
+            ["main", "arena-0"]
+        ] * 4
+        assert match["changes_truncated"]
+    assert not answer(scorer.post("matches/dry-run/", body | {"results": results[:2]}))["changes_truncated"]
+
+
+def test_a_page_of_large_audit_entries_is_shorter(api, club, monkeypatch):
+    for _ in range(4):
+        club.play(*[None] * 200)
+    monkeypatch.setattr("communities.api.paging.MAX_PAGE_ITEMS", 100, raising=False)
+    assert len(answer(api.get("audit/?subject=match"))["results"]) == 2
+    assert [len(entry["after"]["seats"]) for entry in api.rows("audit/?subject=match")] == [200] * 4
+
+
+def test_tonight_looks_back_over_a_bounded_number_of_seats(club, monkeypatch):
+    monkeypatch.setattr("ratings.tonight.MAX_LATEST_SEATS", 5, raising=False)
+    ids = {name: club.player(name).pk for name in "ABCD"}
+    club.play(*"ABC")
+    latest = club.play(*"ABCD")
+    evening = Evening(club.community, ids.values())
+    assert evening.match_between(ids.values(), 0) == latest.pk
+    assert evening.match_between([ids[name] for name in "ABC"], 0) is None
+    assert evening.match_between([ids["A"]], 0) is None
