@@ -14,23 +14,25 @@ from django.utils.translation import ngettext
 
 from arenas.drafts import MatchDraft, checked_seats
 from arenas.games import create_game, game_named
-from arenas.matches import delete_match, record_match, require_may_change, update_match
+from arenas.matches import (
+    delete_match,
+    record_match,
+    replace_result,
+    require_may_change,
+    require_may_replace,
+    update_match,
+)
 from arenas.models import Match
-from arenas.sheets import ANONYMOUS, NEW, Sheet, as_id, surviving_game_ids
+from arenas.models.rounds import Table
+from arenas.questions import Question, ask_if_long_ago, ask_if_scored_otherwise, ask_if_unfinished
+from arenas.sheets import ANONYMOUS, AT_TABLE, NEW, OUTSIDE, Sheet, as_id, surviving_game_ids
+from arenas.tournaments.tables import TableHasResultError, table_title
 from arenas.twins import twin_of
 from communities.names import clean_name
 from communities.permissions import Actor
 from communities.players import create_player, player_named, surviving_player_ids
 from communities.receipts import KeyReusedError, once
 from communities.writing import writing
-from ratings.systems.outcomes import Unrated, judge
-
-
-class Question(Exception):
-    """Nothing was stored. To go ahead, send the sheet again with `token` among the confirmed."""
-
-    def __init__(self, token: str, text: str, answer: str, match: Match | None = None) -> None:
-        self.token, self.text, self.answer, self.match = token, text, answer, match
 
 
 def record_sheet(
@@ -41,15 +43,25 @@ def record_sheet(
     entered_at: datetime | None = None,
     confirmed: Collection[str] = (),
     rematch_of: int | None = None,
+    table_id: int | None = None,
 ) -> int:
     """Record it once per `key`, and return the match's id. `entered_at` is "now" for a sheet that had to wait."""
 
     def perform() -> int:
         draft = _draft(actor, sheet, entered_at or timezone.now(), confirmed)
         _refuse_doubles(draft)
-        match = record_match(actor, draft)
-        _ask_if_unfinished(sheet, draft, confirmed)
-        if "rematch" not in confirmed and (twin := twin_of(match, after_id=rematch_of)):
+        if sheet.played_at.strip():
+            ask_if_long_ago(actor.community, draft.played_at, confirmed)
+        is_outside = OUTSIDE in (sheet.tournament, *confirmed)
+        try:
+            match = record_match(actor, draft, seek_table=not is_outside, table_id=table_id)
+        except TableHasResultError as clash:
+            # Two scorers may tap the same winner.
+            return (clash.match if table_id and clash.adds_nothing else _replace(actor, draft, clash, confirmed)).pk
+        ask_if_unfinished(sheet, draft, confirmed)
+        if match.tournament_id and (table := Table.objects.filter(match=match).first()):
+            _ask_if_table_unseen(sheet, table, confirmed)
+        elif "rematch" not in confirmed and (twin := twin_of(match, after_id=rematch_of)):
             text = _("Someone else has just recorded the same result. Is yours a rematch?")
             raise Question("rematch", text, _("Yes, record a rematch"), twin)
         return match.pk
@@ -73,6 +85,8 @@ def correct_match(actor: Actor, match: Match, sheet: Sheet, version: str, confir
         if draft == before:
             return
         _ask_if_overtaken(match, version, confirmed, _("Replace it with mine"))
+        if draft.played_at != before.played_at:
+            ask_if_long_ago(actor.community, draft.played_at, confirmed)
         _refuse_doubles(draft, allowed=_doubles(before).values())
         update_match(actor, match, draft)
 
@@ -102,14 +116,24 @@ def _ask_if_overtaken(match: Match, version: str, confirmed: Collection[str], an
         raise Question(current, _("This match was changed after you opened it. It now reads:"), answer, match)
 
 
-def _ask_if_unfinished(sheet: Sheet, draft: MatchDraft, confirmed: Collection[str]) -> None:
-    if sheet.cooperative or sheet.friendly or "unrated" in confirmed:
-        return
-    verdict = judge(checked_seats(draft.seats))
-    if verdict is Unrated.NO_RESULT:
-        raise Question("unrated", _("No result is entered, so this match will not be rated."), _("Save it anyway"))
-    if verdict is Unrated.SINGLE_SIDE:
-        raise Question("unrated", _("There is no opponent, so this match will not be rated."), _("Save it anyway"))
+def _replace(actor: Actor, draft: MatchDraft, clash: TableHasResultError, confirmed: Collection[str]) -> Match:
+    require_may_replace(actor, clash.match)
+    if (token := f"replace-{clash.match.pk}-{version_of(clash.match)}") in confirmed:
+        return replace_result(actor, clash.match, draft)
+    text = _("%(table)s has a result already. Keep it, or replace it with yours?") % {"table": clash.title}
+    other = ("", "") if draft.tournament_id else _outside()
+    raise Question(token, text, _("Replace it with mine"), clash.match, other)
+
+
+def _ask_if_table_unseen(sheet: Sheet, table: Table, confirmed: Collection[str]) -> None:
+    """The form shows a table only with a connection and a script."""
+    if not sheet.tournament and AT_TABLE not in confirmed:
+        text = _("These players sit at %(table)s. Is this its result?") % {"table": table_title(table)}
+        raise Question(AT_TABLE, text, _("Yes, count it there"), other=_outside())
+
+
+def _outside() -> tuple[str, str]:
+    return OUTSIDE, _("Another game, outside the tournament")
 
 
 def _draft(actor: Actor, sheet: Sheet, now: datetime, confirmed: Collection[str]) -> MatchDraft:
@@ -117,7 +141,7 @@ def _draft(actor: Actor, sheet: Sheet, now: datetime, confirmed: Collection[str]
     # Before anyone is created, so that an absurd sheet is refused quickly.
     checked_seats(sheet.seats([None] * len(sheet.lines)))
     unasked: list[str] = []
-    game_id = _game_id(actor, sheet, unasked)
+    game_id = _game_id(actor, sheet, unasked, confirmed)
     seats = tuple(sheet.seats(_player_ids(actor, sheet, unasked)))
     draft = MatchDraft(
         game_id,
@@ -125,7 +149,7 @@ def _draft(actor: Actor, sheet: Sheet, now: datetime, confirmed: Collection[str]
         seats,
         forfeit=sheet.forfeit,
         friendly=sheet.friendly,
-        tournament_id=(as_id(sheet.tournament) or 0) if sheet.tournament else None,
+        tournament_id=sheet.tournament_id,
     )
     # A name typed with no picker to choose from may be a slip of the finger.
     if unasked and (token := f"new-{_digest(unasked)}") not in confirmed:
@@ -134,10 +158,11 @@ def _draft(actor: Actor, sheet: Sheet, now: datetime, confirmed: Collection[str]
     return draft
 
 
-def _game_id(actor: Actor, sheet: Sheet, unasked: list[str]) -> int:
+def _game_id(actor: Actor, sheet: Sheet, unasked: list[str], confirmed: Collection[str]) -> int:
     if sheet.game_name.strip():
         name = clean_name(sheet.game_name, "game")
         if game := game_named(actor.community, name):
+            ask_if_scored_otherwise(sheet, game, confirmed)
             return game.pk
         if sheet.game != NEW:
             unasked.append(name)

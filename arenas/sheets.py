@@ -17,10 +17,14 @@ from django.utils.translation import gettext as _
 from arenas.drafts import MatchDraft, Seat
 from arenas.models import Match
 from communities.models import Community
+from communities.names import name_key
 from communities.times import parse_moment
 
 NEW = "new"
 ANONYMOUS = "anonymous"
+# Besides an id, a sheet's tournament may be that of the table at which its players sit, or none in spite of one.
+AT_TABLE = "table"
+OUTSIDE = "outside"
 SOLE_TEAM = "A"
 LONGEST_ID = 18  # digits that fit a database's integer
 
@@ -114,18 +118,27 @@ class Sheet:
                 errors[key] = error.messages
 
         seats = []
+        team_results: dict[str, bool] = {}
         for number, (line, player_id) in enumerate(zip(self.lines, player_ids, strict=True)):
             score = place = None
             if self.mode is Mode.SCORES:
                 score = read(parse_score, line.score, f"results.{number}.score")
             if self.mode is Mode.WINNER:
                 place = 1 if line.won else None
+                # Elsewhere a blank takes the team's result, but here it means a loss.
+                if (team := name_key(self.team_of(line))) and team_results.setdefault(team, line.won) != line.won:
+                    errors[f"results.{number}.place"] = _("Team-mates must have the same result.")
             elif self.mode is Mode.PLACES or self.tie_break:
                 place = read(forms.IntegerField(required=False).clean, line.place.strip(), f"results.{number}.place")
             seats.append(Seat(player_id, self.team_of(line), score, place))
         if errors:
             raise ValidationError(errors)
         return seats
+
+    @property
+    def tournament_id(self) -> int | None:
+        """0 for one that cannot exist, so that it is refused."""
+        return None if self.tournament in ("", AT_TABLE, OUTSIDE) else as_id(self.tournament) or 0
 
     def team_of(self, line: Line) -> str:
         if self.cooperative:
@@ -156,9 +169,11 @@ def parse_score(text: str) -> float | None:
     """As any phone's keypad gives it: with a decimal comma, a typographic minus or spaced thousands."""
     plain = "".join(normalize("NFKC", text).split()).replace("\N{MINUS SIGN}", "-")
     # Where a comma marks thousands, "12,500" is refused: read as 12.5, it would lose to 900.
-    if get_format("DECIMAL_SEPARATOR") == "," or not re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
-        plain = plain.replace(",", ".")
-    return forms.FloatField(required=False).clean(plain)
+    if get_format("DECIMAL_SEPARATOR") != "," and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+        readings = {"whole": plain.replace(",", ""), "fraction": plain.replace(",", ".").rstrip("0").rstrip(".")}
+        raise ValidationError(_("This can be read in two ways. Type %(whole)s or %(fraction)s.") % readings)
+    hint = _("Type a number such as 12500 or -3.5, with no separator for thousands.")
+    return forms.FloatField(required=False, error_messages={"invalid": hint}).clean(plain.replace(",", "."))
 
 
 def as_id(text: str) -> int | None:

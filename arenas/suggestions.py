@@ -49,13 +49,13 @@ def suggestions_for(actor: Actor) -> Suggestions:
     return Suggestions(
         _in_order(community.games.all(), [match[1] for match in matches], GAMES_OFFERED),
         modes,
-        _in_order(community.players.filter(retired=False), player_ids, PLAYERS_OFFERED),
+        _in_order(_offered_players(community), player_ids, PLAYERS_OFFERED),
     )
 
 
 def find_players(community: Community, text: str) -> list[Player]:
     aliases = community.player_aliases.filter(kind=PlayerAlias.Kind.NAME, key__contains=_key(text))
-    return _found(community.players.filter(retired=False), text, aliases.values("player"))
+    return _found(_offered_players(community), text, aliases.values("player"))
 
 
 def find_games(community: Community, text: str) -> list[Game]:
@@ -67,6 +67,10 @@ def tournaments_at(community: Community, moment: datetime, chosen: int | None = 
     """Those running at that moment, and the chosen one in any case."""
     running = Q(arena__starts_at__lte=moment, arena__ends_at__gte=moment)
     return list(community.tournaments.filter(running | Q(id=chosen or 0)).select_related("arena").order_by("id"))
+
+
+def _offered_players(community: Community) -> QuerySet[Player]:
+    return community.players.filter(retired=False, anonymised=False)
 
 
 def _in_order(named: QuerySet, likely_ids: list[Any], most: int) -> list:

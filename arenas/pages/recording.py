@@ -19,7 +19,8 @@ from arenas.models import Match
 from arenas.pages.match_lines import match_line
 from arenas.pages.recording_scripts import tournament_offer
 from arenas.pages.sheet_fields import opening_sheet, read_sheet, shown_lines
-from arenas.recording import Question, correct_match, delete_seen_match, record_sheet, version_of
+from arenas.questions import Question
+from arenas.recording import correct_match, delete_seen_match, record_sheet, version_of
 from arenas.sheets import ANONYMOUS, Line, Sheet, as_id
 from arenas.suggestions import Suggestions, suggestions_for
 from communities.pages.access import community_page, page
@@ -32,6 +33,9 @@ PLACED_ERRORS = "game", "results", "played_at", "tournament"
 
 @community_page(Action.RECORD)
 def record(request: HttpRequest, actor: Actor) -> HttpResponse:
+    if request.method != "POST" and "blank" in request.GET:
+        # What a device keeps for when it may no longer keep the community's names.
+        return _form(request, actor, Sheet(), suggestions=Suggestions([], {}, []), tournaments=[], is_nameless=True)
     if request.method != "POST":
         suggestions = suggestions_for(actor)
         return _form(request, actor, opening_sheet(actor, request.GET, suggestions), suggestions=suggestions)
@@ -46,6 +50,7 @@ def record(request: HttpRequest, actor: Actor) -> HttpResponse:
             entered_at=timezone.now() - timedelta(milliseconds=waited) if waited else None,
             confirmed=request.POST.getlist("confirmed"),
             rematch_of=as_id(request.GET.get("rematch", "")),
+            table_id=as_id(request.POST.get("table", "")),
         )
 
     return _submit(request, actor, save)
@@ -130,7 +135,8 @@ def _destination(request: HttpRequest, actor: Actor, match_id: int) -> str:
 
 def _asked(question: Question) -> dict[str, str]:
     line = match_line(question.match) if question.match else ""
-    return {"token": question.token, "text": question.text, "answer": question.answer, "match": line}
+    other = dict(zip(("other_token", "other_answer"), question.other, strict=True))
+    return {"token": question.token, "text": question.text, "answer": question.answer, "match": line, **other}
 
 
 def _form(
@@ -159,6 +165,5 @@ def _form(
         general_errors=[text for key in errors if key.split(".")[0] not in PLACED_ERRORS for text in errors[key]],
         key=request.POST.get("key") or secrets.token_hex(16),
         confirmed=request.POST.getlist("confirmed"),
-        **tournament_offer(actor, sheet),
-        **context,
+        **tournament_offer(actor, sheet, is_new="editing" not in context) | context,
     )

@@ -15,9 +15,13 @@ from django.views.decorators.cache import never_cache
 
 from arenas.drafts import UNRATED_REASONS
 from arenas.games import game_named
+from arenas.models import Game
+from arenas.models.rounds import Table
 from arenas.pages.sheet_fields import read_sheet
-from arenas.sheets import Sheet, as_id
+from arenas.sheets import OUTSIDE, Sheet, as_id
 from arenas.suggestions import find_games, find_players, tournaments_at
+from arenas.tournaments.tables import table_of_players, table_title
+from communities.models import Membership, Player
 from communities.names import clean_name
 from communities.pages.access import community_page
 from communities.permissions import Action, Actor
@@ -28,7 +32,7 @@ from ratings.stakes import Stakes, stakes_of
 
 @community_page(Action.RECORD)
 def search(request: HttpRequest, actor: Actor) -> JsonResponse:
-    """`?games=` or `?players=`. `is_free` says whether the text could be added as a new name."""
+    """`?games=` or `?players=`. `exact` has that very name, and `is_free` says whether it could be added."""
     kind = "games" if "games" in request.GET else "players"
     find, named = (find_games, game_named) if kind == "games" else (find_players, player_named)
     try:
@@ -37,18 +41,17 @@ def search(request: HttpRequest, actor: Actor) -> JsonResponse:
         return JsonResponse({"found": [], "is_free": False, "note": error.messages[0]})
     namesake = named(actor.community, text)
     found = sorted(find(actor.community, text), key=lambda each: each != namesake)
-    is_retired = namesake and getattr(namesake, "retired", False)
-    note = _("%(name)s is retired. An admin can bring them back.") % {"name": namesake} if is_retired else ""
     choices = [{"id": str(each.pk), "name": each.name} for each in found]
-    return JsonResponse({"found": choices, "is_free": namesake is None, "note": note})
+    exact = choices[0] if namesake in found else None
+    return JsonResponse({"found": choices, "exact": exact, "is_free": namesake is None, "note": _why_hidden(namesake)})
 
 
 @community_page(Action.RECORD)
 def preview(request: HttpRequest, actor: Actor) -> JsonResponse:
     """For the form as it stands: what is at stake on each line, and the tournaments it could count in."""
-    sheet = read_sheet(request.POST)
+    sheet, is_new = read_sheet(request.POST), "version" not in request.POST
     # The ledger already holds a match that is being corrected, so a forecast would count it twice.
-    stakes = Stakes() if "version" in request.POST else stakes_of(actor.community, sheet, _moment(actor, sheet))
+    stakes = stakes_of(actor.community, sheet, _moment(actor, sheet)) if is_new else Stakes()
     by_line = [[each] if (each := stakes.as_typed.get(n)) else [] for n in range(len(sheet.lines))]
     for number in stakes.best:
         by_line[number] = [stakes.best[number], stakes.worst[number]]
@@ -56,15 +59,21 @@ def preview(request: HttpRequest, actor: Actor) -> JsonResponse:
         {
             "stakes": [[signed(change.entry.change) for change in changes] for changes in by_line],
             "note": _note(stakes),
-            "tournaments": render_to_string("recording/tournaments.html", tournament_offer(actor, sheet)),
+            "tournaments": render_to_string(
+                "recording/tournaments.html", tournament_offer(actor, sheet, is_new=is_new)
+            ),
         }
     )
 
 
 @never_cache
 def session(request: HttpRequest) -> JsonResponse:
-    """Who is signed in now, and a token that is good now: a waiting result may have outlived both."""
-    return JsonResponse({"user": str(request.user.pk or ""), "csrf_token": get_token(request)})
+    """Who is signed in, where they may record, and a token: what a device keeps may have outlived all three."""
+    user_id = request.user.pk
+    memberships = Membership.objects.filter(user=user_id or 0).select_related("community")
+    actors = (Actor(each.community, each.role, user_id) for each in memberships)
+    communities = [actor.community.get_absolute_url() for actor in actors if actor.can(Action.RECORD)]
+    return JsonResponse({"user": str(user_id or ""), "communities": communities, "csrf_token": get_token(request)})
 
 
 @never_cache
@@ -74,14 +83,35 @@ def worker(request: HttpRequest) -> HttpResponse:
     return HttpResponse(script, content_type="text/javascript")
 
 
-def tournament_offer(actor: Actor, sheet: Sheet) -> dict[str, Any]:
+def tournament_offer(actor: Actor, sheet: Sheet, *, is_new: bool) -> dict[str, Any]:
     chosen = as_id(sheet.tournament)
     tournaments = [
         each
         for each in tournaments_at(actor.community, _moment(actor, sheet), chosen)
         if each.pk == chosen or not (sheet.game and each.game_id) or each.game_id == as_id(sheet.game)
     ]
-    return {"tournaments": tournaments, "chosen_tournament": chosen}
+    table = _table_of(actor, sheet) if is_new and not chosen and any(each.has_rounds for each in tournaments) else None
+    return {
+        "tournaments": tournaments,
+        "chosen_tournament": chosen,
+        "table_title": table and table_title(table),
+        "is_outside": sheet.tournament == OUTSIDE,
+    }
+
+
+def _table_of(actor: Actor, sheet: Sheet) -> Table | None:
+    game_id, player_ids = as_id(sheet.game), set(filter(None, (as_id(line.player) for line in sheet.lines)))
+    if not game_id or len(player_ids) < len(sheet.lines) or sheet.friendly or sheet.teams or sheet.cooperative:
+        return None
+    return table_of_players(actor.community.pk, game_id, player_ids, _moment(actor, sheet))
+
+
+def _why_hidden(namesake: Game | Player | None) -> str:
+    if isinstance(namesake, Player) and namesake.anonymised:
+        return _("%(name)s is anonymised, and is no longer offered.") % {"name": namesake}
+    if isinstance(namesake, Player) and namesake.retired:
+        return _("%(name)s is retired. An admin can bring them back.") % {"name": namesake}
+    return ""
 
 
 def _moment(actor: Actor, sheet: Sheet) -> datetime:
