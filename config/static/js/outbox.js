@@ -1,52 +1,73 @@
-// Results that wait on this device until the site has them. Every page shows and sends them.
+// Results that wait on this device until the site has them. Every page sends them.
 // An entry is { key, user, url, fields, enteredAt, summary } and, once refused, has a `refusal`.
-const box = document.querySelector("#outbox");
+import { fetchWithin } from "./network.js";
+import { AS_JSON, fetchSession, user } from "./session.js";
+import { storage } from "./storage.js";
+
 const PREFIX = "leaguehall.outbox.";
+const PAUSE = "leaguehall.pause";
+const LAST_SAVED = "leaguehall.saved";
 const RETRY_MS = 10_000;
-const PATIENCE_MS = 8_000;
-export const OFFLINE_CACHE = "leaguehall.offline.";
-export const user = box.dataset.user;
+const MAX_PAUSE_MS = 3600 * 1000;
+// Longer than a busy site takes to say so.
+const PATIENCE_MS = 15_000;
 
 // What this tab knows about an entry besides what is stored.
 const inHand = new Set();
-const signedOut = new Set();
-const sent = [];
-let isFlushing = false;
+export const signedOut = new Set();
+export const sent = [];
 
-// A browser may forbid storage, or have it full.
-export const storage = {
-  read: (name) => attempt(() => JSON.parse(localStorage.getItem(name))),
-  write: (name, value) => attempt(() => localStorage.setItem(name, JSON.stringify(value)) ?? true),
-  remove: (name) => attempt(() => localStorage.removeItem(name)),
-  names: (prefix) => (attempt(() => Object.keys(localStorage)) ?? []).filter((name) => name.startsWith(prefix)),
-};
-
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
+// randomUUID() is missing on plain HTTP.
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 // One item each, so that two tabs never overwrite each other's results.
 export const find = (key) => storage.read(PREFIX + key);
 export const keep = (entry) => storage.write(PREFIX + entry.key, entry);
 export const forget = (key) => storage.remove(PREFIX + key);
 const entries = () => storage.names(PREFIX).map(storage.read).filter(Boolean).sort((a, b) => a.enteredAt - b.enteredAt);
-export const isWaiting = () => entries().some((entry) => entry.user === user && !entry.refusal && !inHand.has(entry.key));
+export const unheld = () => entries().filter((entry) => !inHand.has(entry.key));
+export const waiting = () => entries().filter((entry) => entry.user === user);
+export const isRefusal = (answer) => Boolean(answer.errors || answer.question);
 
-/** While the form handles an entry itself, this tab neither shows nor sends it. */
-export function hold(key, isHeld) {
-  inHand[isHeld ? "add" : "delete"](key);
-  render();
+const announce = () => document.dispatchEvent(new Event("outboxchange"));
+
+function announceSaved() {
+  const isRedrawn = !document.dispatchEvent(new Event("outboxsent", { cancelable: true }));
+  if (!isRedrawn) document.dispatchEvent(new Event("pageoutdated"));
 }
 
-/** Resolves to the site's answer ({ url }, { errors } or { question }), or to {} if it is still to be sent. */
+/** While a page handles an entry itself, this tab neither shows nor sends it. */
+export function hold(key, isHeld) {
+  inHand[isHeld ? "add" : "delete"](key);
+  announce();
+}
+
+/** Whether the site has asked this device to wait. A clock that was put back ends the pause. */
+export function isPaused() {
+  const { from, until } = storage.read(PAUSE) ?? {};
+  return from <= Date.now() && Date.now() < until;
+}
+
+/** `Retry-After` is a number of seconds, or a time on the site's clock. */
+function pause(headers) {
+  const after = headers.get("Retry-After") ?? "";
+  const ms = /^\d+$/.test(after) ? after * 1000 : Date.parse(after) - Date.parse(headers.get("Date"));
+  const length = Math.min(ms > 0 ? ms : RETRY_MS, MAX_PAUSE_MS);
+  storage.write(PAUSE, { from: Date.now(), until: Date.now() + length });
+  setTimeout(flush, length);
+}
+
+async function unlessBusy(request) {
+  const response = await request;
+  if (![429, 503].includes(response.status)) return response;
+  pause(response.headers);
+  throw new Error("The site is busy.");
+}
+
+/** Resolves to the site's answer ({ url }, { errors } or { question }), or to none of these if it is still to be sent. */
 export async function send(entry) {
   try {
-    const options = { headers: { Accept: "application/json" }, redirect: "error", signal: AbortSignal.timeout(PATIENCE_MS) };
-    const session = await (await fetch(box.dataset.session, options)).json();
+    const session = await (await unlessBusy(fetchSession())).json();
     signedOut[session.user === entry.user ? "delete" : "add"](entry.key);
     if (signedOut.has(entry.key)) return { isSignedOut: true };
     const body = new URLSearchParams([
@@ -56,102 +77,77 @@ export async function send(entry) {
       ["csrfmiddlewaretoken", session.csrf_token],
       ["waited_ms", Math.max(0, Date.now() - entry.enteredAt)],
     ]);
-    const response = await fetch(entry.url, { ...options, method: "POST", body });
+    const response = await unlessBusy(fetchWithin(PATIENCE_MS, entry.url, { ...AS_JSON, method: "POST", body }));
+    if (response.status >= 500) return {};
     if (response.headers.get("Content-Type") === "application/json") return await response.json();
-    return [400, 403, 404].includes(response.status) ? { errors: { __all__: [box.dataset.denied] } } : {};
+    const { denied } = document.querySelector("#outbox").dataset;
+    return [400, 403, 404].includes(response.status) ? { errors: { __all__: [denied] }, isDenied: true } : {};
   } catch {
-    return {};
+    return { isUnreachable: true };
   }
 }
 
-async function flush() {
-  if (isFlushing || !user) return;
-  isFlushing = true;
-  for (const { key } of entries()) {
+async function deliver(entry) {
+  const answer = await send(entry);
+  if (answer.url) {
+    forget(entry.key);
+    storage.write(LAST_SAVED, entry.key);
+  } else if (isRefusal(answer) && find(entry.key)) keep({ ...entry, refusal: answer });
+  return answer;
+}
+
+let lastTurn = Promise.resolve();
+const inTurn = (action) => (lastTurn = lastTurn.then(action, action));
+
+/** Stores a result and sends it after those in hand. Resolves as `send` does, with `isLost` if nothing keeps it. */
+export async function submit({ url, fields, summary }) {
+  const entry = { key: newKey(), user, url, fields, summary, enteredAt: Date.now() };
+  hold(entry.key, true);
+  const isStored = keep(entry);
+  const answer = await inTurn(() => (isStored && isPaused() ? {} : deliver(entry)));
+  hold(entry.key, false);
+  return isStored || answer.url ? answer : { ...answer, isLost: true };
+}
+
+async function sendWaiting() {
+  const count = sent.length;
+  for (const { key } of waiting()) {
     const entry = find(key);
-    if (entry?.user !== user || entry.refusal || inHand.has(key)) continue;
-    const answer = await send(entry);
-    if (answer.url) {
-      forget(key);
-      sent.push({ ...entry, savedAt: answer.url });
-    } else if (answer.errors || answer.question) {
-      if (find(key)) keep({ ...entry, refusal: answer });
-    }
-    render();
+    if (isPaused()) break;
+    if (!entry || entry.refusal || inHand.has(key)) continue;
+    const answer = await deliver(entry);
+    if (answer.url) sent.push({ ...entry, savedAt: answer.url });
+    announce();
+    if (answer.isUnreachable) break;
   }
-  isFlushing = false;
+  if (sent.length > count) announceSaved();
 }
 
-function retry(entry, ...fields) {
+let isFlushDue = false;
+
+export function flush() {
+  if (isFlushDue) return;
+  isFlushDue = true;
+  inTurn(() => {
+    isFlushDue = false;
+    return sendWaiting();
+  });
+}
+
+/** At a person's request, so it does not wait out a pause. */
+export function retry(entry, ...fields) {
   keep({ ...entry, refusal: undefined, fields: [...entry.fields, ...fields] });
-  render();
+  storage.remove(PAUSE);
+  announce();
   flush();
 }
 
-function discard(entry) {
-  if (!confirm(box.dataset.discard)) return;
+export function discard(entry) {
   forget(entry.key);
-  render();
+  announce();
 }
-
-function viewOf(entry) {
-  const { errors, question } = entry.refusal ?? {};
-  const texts = box.dataset;
-  if (entry.savedAt) return { tone: "success", status: texts.saved, actions: { view: entry.savedAt } };
-  if (signedOut.has(entry.key)) return { tone: "warning", status: texts.signedOut, actions: { "sign-in": true } };
-  const actions = { discard: () => discard(entry) };
-  if (!question) actions.retry = () => retry(entry);
-  if (!entry.refusal) return { tone: "warning", status: texts.waiting, actions };
-  const link = new URL(entry.url, location);
-  link.searchParams.set("waiting", entry.key);
-  actions.correct = link.href;
-  if (errors) return { tone: "error", status: texts.refused, detail: Object.values(errors).flat().join(" "), actions };
-  actions.confirm = () => retry(entry, ["confirmed", question.token]);
-  return { tone: "error", status: texts.refused, detail: `${question.text} ${question.match}`, answer: question.answer, actions };
-}
-
-function noticeOf({ tone, status, summary = "", detail = "", answer = "", actions = {} }) {
-  const notice = box.querySelector("template").content.firstElementChild.cloneNode(true);
-  notice.classList.add(tone);
-  notice.querySelector("[data-status]").textContent = status;
-  notice.querySelector("[data-summary]").textContent = summary;
-  Object.assign(notice.querySelector("[data-detail]"), { textContent: detail, hidden: !detail });
-  notice.querySelector('[data-action="confirm"]').textContent = answer;
-  for (const control of notice.querySelectorAll("[data-action]")) {
-    const action = actions[control.dataset.action];
-    if (!action) control.remove();
-    else if (typeof action === "string") control.href = action;
-    else if (typeof action === "function") control.addEventListener("click", action);
-  }
-  return notice;
-}
-
-let shown = "[]";
-
-function render() {
-  const stored = entries().filter((entry) => !inHand.has(entry.key));
-  const time = new Intl.DateTimeFormat(document.documentElement.lang, { weekday: "short", hour: "numeric", minute: "numeric" });
-  const views = [...sent, ...stored.filter((entry) => entry.user === user)].map((entry) => ({
-    ...viewOf(entry),
-    key: entry.key,
-    summary: `${entry.summary} · ${time.format(entry.enteredAt)}`,
-  }));
-  // Someone else's result is neither shown nor sent.
-  if (stored.some((entry) => entry.user !== user)) views.push({ tone: "info", status: box.dataset.signedOut });
-  // Redrawing an unchanged list would take the focus away and be read out again.
-  if (shown === (shown = JSON.stringify(views))) return;
-  box.replaceChildren(box.querySelector("template"), ...views.map(noticeOf));
-  box.hidden = !views.length;
-}
-
-// The offline copy of the form lists a community's players, so it leaves with its owner.
-window.caches?.keys().then((names) => {
-  for (const name of names) if (name.startsWith(OFFLINE_CACHE) && name !== OFFLINE_CACHE + user) caches.delete(name);
-});
 
 addEventListener("online", flush);
-addEventListener("storage", render);
+addEventListener("storage", ({ key }) => (key === LAST_SAVED ? announceSaved() : announce()));
 document.addEventListener("visibilitychange", flush);
 setInterval(flush, RETRY_MS);
-render();
-flush();

@@ -4,6 +4,7 @@ import { lineChart } from "./charts.js";
 const DAY = 86400;
 const box = document.querySelector("[data-rating-chart]");
 const data = JSON.parse(document.getElementById("rating-curve").textContent);
+const last = data[0].length - 1;
 const { label, dateLabel, zone } = box.dataset;
 const locale = document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang;
 
@@ -24,8 +25,8 @@ const chart = lineChart(box, data, {
   time: true,
   height: 220,
   tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), zone),
-  x: { label: dateLabel, value: (_, seconds) => written(seconds ?? data[0].at(-1), { dateStyle: "medium" }) },
+  x: { label: dateLabel, value: (_, seconds) => written(seconds ?? data[0][last], { dateStyle: "medium" }) },
   xAxis: { size: 30, space: 80, values: (_, ticks, _axis, _space, step) => ticks.map((at) => written(at, partsFor(step))) },
-  series: [{ label, filled: true, value: (_, rating) => rating ?? data[1].at(-1) }],
+  series: [{ label, filled: true, value: (_, rating) => rating ?? data[1][last] }],
 });
-chart.setLegend({ idx: data[0].length - 1 });
+chart.setLegend({ idx: last });

@@ -33,7 +33,7 @@ function showPreview({ stakes, note, tournaments }) {
   form.querySelector("[data-stakes-note]").textContent = note;
   if (tournaments === undefined) return;
   const fresh = Object.assign(document.createElement("template"), { innerHTML: tournaments }).content;
-  const choices = (parent) => [...parent.querySelectorAll("label input")].map((input) => input.value).join();
+  const choices = (parent) => [...parent.querySelectorAll("label")].map((label) => label.textContent).join();
   if (choices(fresh) !== choices(offer)) offer.replaceChildren(fresh);
 }
 
@@ -59,10 +59,12 @@ export function showRefusal(answer) {
   reveal(places[0]);
 }
 
-function ask({ text, match, answer, token }) {
+function ask({ text, match, answer, token, other_answer: otherAnswer = "", other_token: otherToken = "" }) {
+  const [first, other] = question.querySelectorAll("button");
   question.querySelector("[data-text]").textContent = text;
   question.querySelector("[data-match]").textContent = match;
-  Object.assign(question.querySelector("button"), { textContent: answer, value: token });
+  Object.assign(first, { textContent: answer, value: token });
+  Object.assign(other, { textContent: otherAnswer, value: otherToken, hidden: !otherToken });
   question.hidden = false;
   reveal(question);
 }

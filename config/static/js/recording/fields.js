@@ -1,5 +1,5 @@
 // The form as a list of [name, value] pairs: what is posted, kept as a draft, and queued.
-import { chooseGame, chosenGame } from "./pickers.js";
+import { chooseGame, chosenGame, clearSearches } from "./pickers.js";
 import { appendRow, clearRows, field, rows } from "./seats.js";
 
 const form = document.querySelector("#sheet");
@@ -21,6 +21,7 @@ export function writeFields(fields) {
   const data = new URLSearchParams(fields);
   const text = (name) => data.get(name) ?? "";
   const id = text("game") || (text("game_name") && "new");
+  clearSearches();
   chooseGame(id && { id, name: text("game_name") || text("game_label") });
   clearRows();
   const [columns, winners] = [COLUMNS.map((name) => data.getAll(name)), data.getAll("won")];
@@ -38,16 +39,28 @@ export function writeFields(fields) {
 
 function chooseTournament(id) {
   const offer = form.querySelector("[data-tournaments]");
-  offer.querySelector('[type="hidden"]')?.remove();
   const inputs = [...offer.querySelectorAll("input")];
   for (const input of inputs) input.checked = input.value === id;
+  if (!id || inputs.some((input) => input.checked)) return;
   // It has ended since, perhaps. The next preview names it.
-  if (id && !inputs.some((input) => input.checked)) {
-    offer.append(Object.assign(document.createElement("input"), { type: "hidden", name: "tournament", value: id }));
-  }
+  const unnamed = document.querySelector(id === "outside" ? "#outside-tournament" : "#some-tournament");
+  offer.replaceChildren(unnamed.content.cloneNode(true));
+  offer.querySelector("input").value = id;
 }
 
-/** Such as "Azul · Ada 71, Boris 64". */
+/** A time that is half typed has no value, and would be taken for now. */
+export const isTimeMissing = () => (backdate?.checked ?? true) && !form.elements.played_at.value;
+
+/** Tells the style sheet what to show. */
+export function redrawColumns() {
+  for (const radio of form.elements.mode) form.classList.toggle(`no-${radio.value}`, !radio.checked);
+  for (const name of ["teams", "tie_break"]) form.classList.toggle(`no-${name}`, !form.elements[name].checked);
+  form.classList.toggle("with-seats", rows().length > 0);
+  form.classList.toggle("with-new-game", chosenGame()?.id === "new");
+  form.classList.toggle("backdated", Boolean(backdate?.checked));
+}
+
+/** Such as "Azul · Ada 71, Boris 64 · Friendly". */
 export function summary() {
   const mode = form.elements.mode.value;
   const lineOf = (row) => {
@@ -55,7 +68,8 @@ export function summary() {
     if (mode === "winner") return field(row, "won").checked ? `1. ${name}` : name;
     return mode === "places" && place ? `${place}. ${name}` : `${name} ${mode === "scores" ? score : ""}`.trim();
   };
-  return `${chosenGame().name} · ${rows().map(lineOf).join(", ")}`;
+  const options = [...form.querySelectorAll(".switches :checked")].filter((box) => box.offsetParent).map((box) => box.labels[0].textContent);
+  return [chosenGame()?.name, rows().map(lineOf).join(", "), ...options].filter(Boolean).join(" · ");
 }
 
 // Backdating starts from the community's clock, which may not be the phone's.

@@ -1,24 +1,39 @@
-// Keeps the form within reach when the connection is not.
-import { OFFLINE_CACHE, isWaiting, user } from "../outbox.js";
+// Keeps the form within reach when the connection is not, and its names only for as long as they may be kept.
+import { watchMembership } from "../membership.js";
+import { storeCopies } from "../offline-copies.js";
+import { user } from "../session.js";
+import { withholdChips } from "./pickers.js";
 
-export function prepareForOffline({ worker, scope }) {
-  const tell = () => (document.querySelector("[data-offline]").hidden = navigator.onLine);
-  for (const change of ["online", "offline"]) addEventListener(change, tell);
-  tell();
-  // Without a service worker (they need HTTPS or localhost) a reload would leave only the browser's error page.
-  addEventListener("beforeunload", (event) => {
-    if (isWaiting() && !navigator.onLine && !navigator.serviceWorker?.controller) event.preventDefault();
-  });
-  if (!navigator.serviceWorker) return;
+const form = document.querySelector("#sheet");
+const notice = (name) => form.querySelector(`[data-notice="${name}"]`);
+const isBlank = "blank" in form.dataset;
+
+watchMembership((state) => {
+  withholdChips(state !== "confirmed");
+  notice("refused").hidden = state !== "refused";
+  notice("unconfirmed").hidden = state === "refused" || (state === "confirmed" && !isBlank);
+});
+
+export function prepareForOffline() {
+  for (const change of ["online", "offline"]) addEventListener(change, showConnection);
+  showConnection();
+  // The worker had no copy for this link, and opened the plain form.
+  const query = new URLSearchParams(location.search);
+  const isLinked = ["rematch", "player", "game", "tournament"].some((name) => query.has(name));
+  notice("unfilled").hidden = !isLinked || query.has("waiting") || "linked" in form.dataset;
   // If storing fails, the copy from an earlier visit stays.
-  addEventListener("load", () => store(worker, scope).catch(() => {}));
+  if (navigator.serviceWorker) addEventListener("load", () => store(form.dataset).catch(() => {}));
 }
 
-async function store(worker, scope) {
+function showConnection() {
+  form.querySelector("[data-offline]").hidden = navigator.onLine;
+  // Without a service worker (they need HTTPS or localhost) a reload would leave only the browser's error page.
+  notice("keep-open").hidden = navigator.onLine || Boolean(navigator.serviceWorker?.controller);
+}
+
+async function store({ worker, scope }) {
   if (!navigator.onLine) return;
   await navigator.serviceWorker.register(worker, { scope });
   const loaded = performance.getEntriesByType("resource").filter((each) => each.initiatorType !== "fetch");
-  const assets = new Set(loaded.map((each) => each.name.split("#")[0]));
-  const cache = await caches.open(OFFLINE_CACHE + user);
-  await cache.addAll([new Request(location.pathname, { redirect: "error" }), ...assets]);
+  await storeCopies(user + scope, new Set(loaded.map((each) => each.name.split("#")[0])));
 }

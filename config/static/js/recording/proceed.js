@@ -13,7 +13,7 @@ export function redrawProceed() {
 
 new IntersectionObserver(
   (changes) => {
-    const { isIntersecting, boundingClientRect } = changes.at(-1);
+    const { isIntersecting, boundingClientRect } = changes.pop();
     isBelowFold = !isIntersecting && boundingClientRect.top > 0;
     redrawProceed();
   },

@@ -2,6 +2,7 @@
 const form = document.querySelector("#sheet");
 const list = form.querySelector("[data-seats]");
 const RESULTS = ["score", "place", "won"];
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 const TEAM_COLOURS = 6;
 
 export const rows = () => [...list.children];
@@ -37,6 +38,7 @@ export function appendRow({ player, name, team = "", score = "", place = "", won
 export function clearRows() {
   list.replaceChildren();
   removed.length = 0;
+  areTeamsGuessed = false;
 }
 
 export const occupant = (row) => ({ id: field(row, "player").value, name: field(row, "name").value });
@@ -58,7 +60,7 @@ let areTeamsGuessed = false;
 
 export function addPlayer(choice) {
   const row = list.appendChild(rowOf(choice, removed) ?? appendRow({ player: choice.id, name: choice.name }));
-  if (isOn("teams") && (areTeamsGuessed || !rows().some(teamOf))) guessTeams();
+  if (isOn("teams") && ((areTeamsGuessed && !hasResult()) || !rows().some(teamOf))) guessTeams();
   else if (isOn("teams")) field(row, "team").value ||= teamOf(smallestTeam());
   takeResultOfSide(row);
 }
@@ -67,10 +69,42 @@ function smallestTeam() {
   return sides().filter(([row]) => teamOf(row)).sort((a, b) => a.length - b.length)[0][0];
 }
 
-/** People name one team and then the other. */
+/** The columns that are on the screen, and so are saved. */
+function columns() {
+  if (mode() === "scores") return isOn("tie_break") ? ["score", "place"] : ["score"];
+  return mode() === "places" ? ["place"] : ["won"];
+}
+
+/** Blank if it is still to be entered. Once someone has won, the others have lost. */
+function resultOf(row, column) {
+  if (column !== "won") return field(row, column).value.trim();
+  return rows().some((each) => field(each, "won").checked) ? String(field(row, "won").checked) : "";
+}
+
+const agreesOn = (side, column) => new Set(side.map((row) => resultOf(row, column)).filter(Boolean)).size < 2;
+const doSidesAgree = () => sides().every((side) => columns().every((column) => agreesOn(side, column)));
+
+/** People name one team and then the other. Where the results say otherwise, equal results make a team. */
 function guessTeams() {
   rows().forEach((row, index, all) => (field(row, "team").value = index < all.length / 2 ? "A" : "B"));
   areTeamsGuessed = true;
+  if (doSidesAgree()) return;
+  const results = rows().map((row) => columns().map((column) => resultOf(row, column)).join());
+  const distinct = [...new Set(results)];
+  rows().forEach((row, index) => {
+    const number = distinct.indexOf(results[index]);
+    field(row, "team").value = LETTERS[number] ?? number + 1;
+  });
+}
+
+/** The site gives a team's result to a member who has none, so the form shows it there first. */
+function fillBlanks() {
+  for (const side of sides()) {
+    for (const column of columns().filter((each) => each !== "won" && agreesOn(side, each))) {
+      const given = side.find((row) => resultOf(row, column));
+      if (given) copy(given, side.filter((row) => !resultOf(row, column)), [column]);
+    }
+  }
 }
 
 const teams = () => [...new Set(rows().map(teamOf).filter(Boolean))].sort();
@@ -78,7 +112,7 @@ const teams = () => [...new Set(rows().map(teamOf).filter(Boolean))].sort();
 /** Goes round the teams in use, and then a new one. */
 function moveToNextTeam(row) {
   const choices = teams();
-  const spare = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((letter) => !choices.includes(letter));
+  const spare = LETTERS.find((letter) => !choices.includes(letter));
   if (spare && (sideOf(row).length > 1 || !teamOf(row))) choices.push(spare);
   field(row, "team").value = choices[(choices.indexOf(teamOf(row)) + 1) % choices.length];
   areTeamsGuessed = false;
@@ -170,7 +204,10 @@ list.addEventListener("keydown", (event) => {
 
 form.addEventListener("input", ({ target }) => {
   const opposite = { teams: "cooperative", cooperative: "teams" }[target.name];
-  if (!opposite || !target.checked) return;
-  form.elements[opposite].checked = false;
-  if (target.name === "teams" && teams().length < 2) guessTeams();
+  if (opposite && target.checked) form.elements[opposite].checked = false;
+  if (!["teams", "cooperative", "mode", "tie_break"].includes(target.name)) return;
+  // A switch changes nobody's result. Teams that were chosen by hand and disagree are left for Save to point out.
+  const isSwitchedOn = target.name === "teams";
+  if (isOn("teams") && ((isSwitchedOn && teams().length < 2) || ((isSwitchedOn || areTeamsGuessed) && !doSidesAgree()))) guessTeams();
+  fillBlanks();
 });

@@ -16,8 +16,16 @@ async function networkFirst({ request, preloadResponse }) {
   try {
     return (await preloadResponse) ?? (await fetch(request));
   } catch {
-    const stored = (url) => caches.match(url, { ignoreSearch: true, ignoreVary: true });
-    const leadsToForm = request.mode === "navigate" && (await stored(form));
-    return (await stored(request.url)) ?? (leadsToForm ? Response.redirect(form) : Response.error());
+    const copy = await stored(request.url);
+    if (copy || request.mode !== "navigate") return copy ?? Response.error();
+    const page = (await stored(form)) ?? (await stored(`${form}?blank`));
+    if (!page) return Response.error();
+    return request.url.split("?")[0] === form ? page : Response.redirect(form);
   }
+}
+
+/** A form with names in it has a date of expiry. The page that opens in its place deletes it. */
+async function stored(url) {
+  const copy = await caches.match(url, { ignoreVary: true });
+  return Date.now() > (copy?.headers.get("Keep-Until") ?? Infinity) ? undefined : copy;
 }
