@@ -23,7 +23,7 @@ from ratings.systems.leagues import AMATEUR, FOREVER, NOVICE
 from ratings.systems.rules import Rules
 
 LISTED = "ratings_standing s JOIN communities_player p ON p.id = s.player_id"
-CONTENDER = "s.player_id, p.name, p.name_key, s.points, s.matches, s.league, s.top_until"
+CONTENDER = "s.player_id, p.name, p.sort_key, s.points, s.matches, s.league, s.top_until"
 
 
 @dataclass
@@ -145,7 +145,7 @@ def _everyone(arena: Arena, definition: Definition, at: int, is_past: bool) -> l
     if is_past:
         system = definition.system
         for player_id, name, key, matches, league, top_until, packed in fetch(
-            f"""SELECT s.player_id, p.name, p.name_key, e.matches, e.league, e.top_until, e.packed
+            f"""SELECT s.player_id, p.name, p.sort_key, e.matches, e.league, e.top_until, e.packed
             FROM {LISTED} JOIN ratings_ledgerentry e ON e.id = {latest_entry_before(at + 1)}
             WHERE {listed} AND s.at > {at:d}"""
         ):

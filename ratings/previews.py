@@ -83,7 +83,7 @@ def preview(
             since, careers = _shared_past(arena, definition, today)
         history = read_history(arena.community_id, {arena.pk: definition}, since, max_entries=max_entries)
         players = arena.community.players.filter(retired__in=[False, arena.is_finished])
-        listed = list(players.values_list("id", "name", "name_key"))
+        listed = list(players.values_list("id", "name", "sort_key"))
         fold = Fold(definition, careers, since, keep_ledger=False)
         fold.run(history.contests_in(definition.scope), history.grants[arena.pk], until=at)
 

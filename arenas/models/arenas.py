@@ -102,7 +102,7 @@ class Arena(Fact):
     @cached_property
     def counted_games(self) -> list[Game]:
         """Of a custom arena, in the order to list them. With none, it counts every game."""
-        return sorted(self.games.all(), key=lambda game: game.name_key)
+        return sorted(self.games.all(), key=lambda game: game.sort_key)
 
     def spans(self, moment: datetime) -> bool:
         return (self.starts_at or moment) <= moment <= (self.closes_at or moment)

@@ -10,7 +10,7 @@ from ratings.systems.leagues import AMATEUR, DAY, FOREVER, NOVICE, league_at
 from ratings.systems.parameters import Phrase
 from ratings.systems.rules import Rules
 
-# Player id, name, name key, points, matches, recorded league, top until.
+# Player id, name, sort key, points, matches, recorded league, top until.
 Contender = tuple[int, str, str, float, int, int, int]
 
 

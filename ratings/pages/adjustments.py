@@ -57,7 +57,7 @@ def adjustments(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
         "ratings/rules/adjustments.html",
         arena=chosen,
         form=form,
-        names=community.players.order_by("name_key").values_list("name", flat=True)[:MOST_SUGGESTED_NAMES],
+        names=community.players.order_by("sort_key", "id").values_list("name", flat=True)[:MOST_SUGGESTED_NAMES],
         made=Paginator(made, 50).get_page(request.GET.get("page")),
     )
 

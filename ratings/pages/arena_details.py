@@ -62,7 +62,7 @@ class ArenaForm(EditForm):
         offered = DETAILS[kind] | (set() if arena else {"system"})
         self.fields = {name: field for name, field in self.fields.items() if name in offered}
         if "games" in offered:
-            self.fields["games"].choices = list(community.games.order_by("name_key").values_list("id", "name"))  # type: ignore[attr-defined]
+            self.fields["games"].choices = list(community.games.order_by("sort_key", "id").values_list("id", "name"))  # type: ignore[attr-defined]
         if arena:
             self.initial = {name: self._shown(arena, name) for name in self.fields}
 

@@ -95,7 +95,9 @@ def career_records(game: Game, among: int | None = RECORD_PLAYERS) -> dict[str, 
         bests[figure] = max(map(attrgetter(figure), careers.values()))
         holders[figure] = {player for player, career in careers.items() if getattr(career, figure) == bests[figure]}
     players = (
-        Player.objects.filter(id__in=set().union(*holders.values())).order_by("name_key").values_list("id", "name")
+        Player.objects.filter(id__in=set().union(*holders.values()))
+        .order_by("sort_key", "id")
+        .values_list("id", "name")
     )
     return {
         figure: Record(best, [Holder(pk, name) for pk, name in players if pk in holders[figure]])

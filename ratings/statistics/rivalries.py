@@ -83,7 +83,7 @@ def head_to_head(player: Player, other: Player, arena: Arena | None = None) -> H
     counts: dict[int, Counter] = defaultdict(Counter)
     for game_id, verdict in rows[:MOST_MEETINGS]:
         counts[game_id][verdict] += 1
-    games = sorted(Game.objects.filter(id__in=counts), key=lambda game: (-counts[game.pk].total(), game.name_key))
+    games = sorted(Game.objects.filter(id__in=counts), key=lambda game: (-counts[game.pk].total(), game.sort_key))
     return HeadToHead(
         Tally(**sum(counts.values(), Counter())),
         [(game, Tally(**counts[game.pk])) for game in games],

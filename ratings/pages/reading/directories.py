@@ -85,7 +85,7 @@ def arenas(request: HttpRequest, actor: Actor) -> HttpResponse:
 def players(request: HttpRequest, actor: Actor) -> HttpResponse:
     query = SearchQuery(request.GET)
     retired = "retired" in request.GET
-    listed = actor.community.players.order_by("name_key")
+    listed = actor.community.players.order_by("sort_key", "id")
     listed = listed.filter(name_key__contains=query.key) if query.key else listed.filter(retired=retired)
     shown = Paginator(listed, ROWS).get_page(request.GET.get("page"))
     rows = _with_standings(actor.community, list(shown))
@@ -104,7 +104,7 @@ def games(request: HttpRequest, actor: Actor) -> HttpResponse:
         with refusals_on(form):
             return redirect("game", actor.community.slug, create_game(actor, **form.cleaned_data).slug)
     counts = remembered(actor.community, "matches-by-game", lambda: (_matches_by_game(actor.community), FOREVER))
-    found = actor.community.games.filter(name_key__contains=query.key).order_by("name_key")
+    found = actor.community.games.filter(name_key__contains=query.key).order_by("sort_key", "id")
     ids = sorted(found.values_list("id", flat=True), key=lambda pk: -counts.get(pk, 0))
     shown = Paginator(ids, ROWS).get_page(request.GET.get("page"))
     dated = found.select_related("arena").annotate(last_played=_latest(Match.objects.filter(game=OuterRef("pk"))))

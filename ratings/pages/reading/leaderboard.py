@@ -103,7 +103,7 @@ def _tabs(shown: Arena) -> tuple[str, int]:
     now = timezone.now()
     current = list(shown.community.arenas.filter(game=None).exclude(closed_before(now)).order_by("id"))
     current.sort(key=lambda arena: (arena.kind != Arena.Kind.MAIN, arena.ends_at is None))
-    games = shown.community.games.order_by("name_key").values_list("arena__slug", "name")[:GAMES_IN_MENU]
+    games = shown.community.games.order_by("sort_key", "id").values_list("arena__slug", "name")[:GAMES_IN_MENU]
     links = [(arena.slug, arena.title) for arena in current if arena.spans(now)] + list(games)
     here = shown.slug, shown.title
     tabs = links[:TABS] if here in links[:TABS] else [*links[: TABS - 1], here]

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from arenas.models import Arena, League
 from arenas.models.matches import REFERENCE_LENGTH
 from communities.models import Community, Player
-from communities.names import NAME_LENGTH, name_key
+from communities.names import NAME_LENGTH, name_key, sort_key
 from communities.players import player_named
 from communities.times import parse_moment
 from config.templatetags import hall
@@ -98,7 +98,7 @@ class PairQuery(Query):
             return None
         if player := player_named(self.community, name):
             return player
-        similar = list(self.community.players.filter(name_key__contains=name_key(name)).order_by("name_key")[:5])
+        similar = list(self.community.players.filter(name_key__contains=name_key(name)).order_by("sort_key", "id")[:5])
         if len(similar) == 1:
             return similar[0]
         if similar:
@@ -118,7 +118,8 @@ class FeedQuery(PairQuery):
 
     def __init__(self, data: QueryDict, community: Community) -> None:
         super().__init__(data, community)
-        self.arenas = {arena.slug: arena for arena in community.arenas.select_related("tournament").order_by("name")}
+        arenas = sorted(community.arenas.select_related("tournament"), key=lambda arena: sort_key(arena.name))
+        self.arenas = {arena.slug: arena for arena in arenas}
         for name, kinds in ("game", [Arena.Kind.GAME]), ("tournament", [Arena.Kind.TOURNAMENT]), ("arena", Arena.Kind):
             # A game's arena is chosen as the game, so it is listed once unless a link asks for it.
             choices = [
@@ -168,4 +169,4 @@ class FeedQuery(PairQuery):
 def suggested_names(community: Community) -> list[str]:
     """Those who played most lately, for a name field to offer."""
     standings = Standing.objects.filter(arena__community=community, arena__kind=Arena.Kind.MAIN, player__retired=False)
-    return sorted(standings.order_by("-at").values_list("player__name", flat=True)[:NAMES_SUGGESTED], key=str.casefold)
+    return sorted(standings.order_by("-at").values_list("player__name", flat=True)[:NAMES_SUGGESTED], key=sort_key)

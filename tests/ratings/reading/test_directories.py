@@ -71,3 +71,11 @@ def test_a_member_adds_a_game_from_the_list(client, read, club, member_with):
     assert client.post("/c/club/games/", {"name": "Golf", "low_wins": "on"}).url == "/c/club/games/golf/"
     assert "Golf is already a game here." in client.post("/c/club/games/", {"name": "golf"}).text
     assert list(club.community.games.values_list("name", "low_wins")) == [("Golf", True)]
+
+
+def test_equals_are_listed_as_in_a_dictionary(read, club):
+    for name in "Zorv", "Élvo", "Яна", "Ёжик":
+        club.play(name, None, game=name)
+    for path in "players/", "games/":
+        assert re.search("Élvo.*Zorv.*Ёжик.*Яна", read(path))
+    assert list(club.board()) == ["Élvo", "Zorv", "Ёжик", "Яна"]
