@@ -85,14 +85,22 @@ def snapshot() -> Iterator[None]:
     if database.in_atomic_block:
         yield
     elif database.vendor == "sqlite":
-        database.ensure_connection()
-        usual, database.transaction_mode = database.transaction_mode, "DEFERRED"
-        try:
-            with transaction.atomic():
-                yield
-        finally:
-            database.transaction_mode = usual
+        with deferred_transaction():
+            yield
     else:
         with transaction.atomic():
             execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
+
+
+@contextmanager
+def deferred_transaction() -> Iterator[None]:
+    """On SQLite, one that does not begin by taking the write lock."""
+    database: Any = connections["default"]
+    database.ensure_connection()
+    usual, database.transaction_mode = database.transaction_mode, "DEFERRED"
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        database.transaction_mode = usual

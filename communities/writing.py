@@ -7,9 +7,17 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from django.db import connection, transaction
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import transaction
+
+from communities.database import execute
+from communities.locks import with_lock_timeout
 
 Finisher = TypeVar("Finisher", bound=Callable[[], None])
+
+
+class CommunityDeletedError(ObjectDoesNotExist):
+    """It went while this write waited for its lock."""
 
 
 def new_revision() -> str:
@@ -50,11 +58,9 @@ def writing(community_id: int) -> Iterator[Write]:
     token = _open_writes.set((*_open_writes.get(), write))
     try:
         with transaction.atomic():
-            with connection.cursor() as cursor:
-                cursor.execute(
-                    "UPDATE communities_community SET revision = %s WHERE id = %s",
-                    [new_revision(), community_id],
-                )
+            lock = f"UPDATE communities_community SET revision = %s WHERE id = %s AND {with_lock_timeout()}"
+            if not execute(lock, [new_revision(), community_id]):
+                raise CommunityDeletedError
             yield write
             write.finish()
             # Callbacks that run on commit must open a write of their own.

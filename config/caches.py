@@ -1,12 +1,16 @@
-"""The two cache backends: Redis that may be away, and memory that cannot grow without end."""
+"""The cache backends: Redis that may be away, files that processes share, and memory that cannot grow without end."""
 
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from django.core.cache.backends.filebased import FileBasedCache
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
+from django.utils.module_loading import import_string
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +26,7 @@ def _forgiving(operation: str) -> Callable[..., Any]:
             try:
                 return getattr(RedisCache, operation)(self, *args, **kwargs)
             except RedisError as error:
-                logger.warning("Redis is away, so this process counts rate limits by itself: %s", error)
+                logger.warning("Redis is away, so rate limits are counted on this machine: %s", error)
                 _away_until[self.server] = time.monotonic() + RETRY_SECONDS
         return getattr(self.stand_in, operation)(*args, **kwargs)
 
@@ -30,13 +34,14 @@ def _forgiving(operation: str) -> Callable[..., Any]:
 
 
 class ForgivingRedisCache(RedisCache):
-    """Uses this process's memory while Redis is away, so that logging in goes on and stays rate-limited."""
+    """Uses its `STAND_IN` cache while Redis is away, so that logging in goes on and stays rate-limited."""
 
     _cache: Any
 
     def __init__(self, server: str, params: dict[str, Any]) -> None:
         super().__init__(server, params)
-        self.stand_in = LocMemCache("stand-in", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+        stand_in = params["STAND_IN"]
+        self.stand_in = import_string(stand_in["BACKEND"])(stand_in.get("LOCATION", ""), stand_in)
         self.server = server
 
     add = _forgiving("add")
@@ -67,6 +72,26 @@ class ForgivingRedisCache(RedisCache):
             return self._client.ping()
         except RedisError:
             return False
+
+
+class SharedFileCache(FileBasedCache):
+    """django-allauth locks a count with `add`, which Django's backend lets two processes win at once."""
+
+    _dir: str
+
+    def add(self, *args: Any, **kwargs: Any) -> bool:
+        from filelock import FileLock  # slow to import, and only signing in needs it
+
+        with FileLock(Path(self._dir) / "lock"):
+            return super().add(*args, **kwargs)
+
+    def _cull(self) -> None:
+        """What has expired goes first. Django drops files at random, which would lift lockouts."""
+        if len(names := self._list_cache_files()) >= self._max_entries:  # type: ignore[attr-defined]
+            for name in names:
+                with suppress(FileNotFoundError), Path(name).open("rb") as file:
+                    self._is_expired(file)  # type: ignore[attr-defined]
+            super()._cull()  # type: ignore[misc]
 
 
 class BoundedMemoryCache(LocMemCache):

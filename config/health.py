@@ -41,6 +41,7 @@ def healthz(_request: HttpRequest) -> JsonResponse:
 
 def _longest_wait() -> timedelta:
     """A job waits until it is started, and again once its worker has died, but not behind one that is running."""
-    unattended = jobs.claimable().aggregate(since=Min(Coalesce("leased_until", "created_at")))["since"]
+    waiting = jobs.claimable().exclude(community=None)  # mail may be queueing for a slow server
+    unattended = waiting.aggregate(since=Min(Coalesce("leased_until", "created_at")))["since"]
     moments = [moment for moment in (oldest_unsettled(), unattended) if moment]
     return timezone.now() - min(moments) if moments else timedelta()

@@ -1,17 +1,17 @@
 """Whether the database is empty, older, current or newer than this code, and what follows from that."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.core.management.commands import migrate
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from communities.database import execute, fetch
+from communities.database import fetch
 
 Migrations = set[tuple[str, str]]  # app and name
 
@@ -73,8 +73,8 @@ def site_lock() -> Iterator[None]:
         with FileLock(settings.DATA_DIR / "site.lock"):
             yield
     else:
-        execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
-        try:
+        # In a transaction of its own: PgBouncer would leave a session's lock with a connection that it lends to others.
+        with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as holder, holder.cursor() as cursor:
+            holder.set_autocommit(False)
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
             yield
-        finally:
-            execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])

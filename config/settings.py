@@ -1,5 +1,6 @@
 """Every setting, read from the environment. docs/operations.md describes the variables."""
 
+import ssl
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -53,6 +54,7 @@ CORS_ALLOWED_ORIGINS: list[str] = variable(
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = api_settings.CORS_ALLOW_HEADERS
 CORS_EXPOSE_HEADERS = api_settings.CORS_EXPOSE_HEADERS
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024  # of any request's body, but for an upload's files
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 7000  # a match of 1,000 seats
 
 # Apps, pages and API
@@ -83,8 +85,11 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "config.middleware.BodyLimitMiddleware",
+    "config.middleware.DatabaseMiddleware",
     "config.middleware.ApiShortcutMiddleware",  # what follows is for pages alone
     "csp.middleware.CSPMiddleware",
+    "config.submissions.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -164,7 +169,7 @@ MAIL_ENABLED = bool(_smtp)
 if MAIL_ENABLED and not PUBLIC_URL:
     raise ImproperlyConfigured("LEAGUEHALL_URL must be set with LEAGUEHALL_SMTP_URL, for the links in mail.")
 # Not the console: mail holds one-time links.
-EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if MAIL_ENABLED else 'dummy'}.EmailBackend"
+EMAIL_BACKEND = "config.mail.JobBackend" if MAIL_ENABLED else "django.core.mail.backends.dummy.EmailBackend"
 EMAIL_HOST, EMAIL_PORT = _smtp.get("EMAIL_HOST"), _smtp.get("EMAIL_PORT")
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.get("EMAIL_HOST_USER"), _smtp.get("EMAIL_HOST_PASSWORD")
 EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.get("EMAIL_USE_TLS", False), _smtp.get("EMAIL_USE_SSL", False)
@@ -178,12 +183,12 @@ DEFAULT_FROM_EMAIL = variable(
 _sqlite: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "leaguehall.sqlite3")}
 _database = variable("DATABASE_URL", env.database_url, "like postgres://user:password@host:5432/name", _sqlite)
 if _database["ENGINE"] == _sqlite["ENGINE"]:
+    _database["ENGINE"] = "config.sqlite3"
     _database["OPTIONS"] = {
         # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
         "transaction_mode": "IMMEDIATE",
         "timeout": 300,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"
-        "PRAGMA journal_size_limit=64000000",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
     }
 else:
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
@@ -191,15 +196,20 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = variable("REDIS_URL", env.redis_url, "like redis://host:6379/0", "")
+_redis: dict[str, Any] = {
+    "BACKEND": "config.caches.ForgivingRedisCache",
+    "LOCATION": REDIS_URL,
+    "KEY_PREFIX": "leaguehall",
+    "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
+}
+_many = {"MAX_ENTRIES": 10_000}
+_files = {"BACKEND": "config.caches.SharedFileCache", "LOCATION": DATA_DIR / "cache", "OPTIONS": _many}
+_memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": _many}
 CACHES: dict[str, dict[str, Any]] = {
-    "default": {
-        "BACKEND": "config.caches.ForgivingRedisCache",
-        "LOCATION": REDIS_URL,
-        "KEY_PREFIX": "leaguehall",
-        "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
-    }
-    if REDIS_URL
-    else {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}},
+    # Counts wrong passwords, which all processes must do together.
+    "default": _redis | {"STAND_IN": _files} if REDIS_URL else _files,
+    # Counts API requests, for which a file would be too slow.
+    "throttle": _redis | {"STAND_IN": _memory} if REDIS_URL else _memory,
     # Keyed by a community's revision, so each process can keep its own copy and never be stale.
     "boards": {
         "BACKEND": "config.caches.BoundedMemoryCache",
@@ -212,6 +222,9 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 2, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.05}
 )
+if REDIS_URL.startswith("rediss://"):
+    # As the cache's client does by itself. Celery's would accept any certificate.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "leaguehall"
 CELERY_TASK_IGNORE_RESULT = True

@@ -2,6 +2,7 @@ from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
 from config.backups.rotation import keep_daily_backup
+from config.submissions import forget_old_submissions
 
 
 @shared_task
@@ -12,3 +13,4 @@ def back_up_daily() -> None:
 @shared_task
 def forget_old_sessions() -> None:
     SessionStore.clear_expired()
+    forget_old_submissions()

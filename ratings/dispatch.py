@@ -2,7 +2,8 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from threading import Lock, Thread
 
@@ -16,46 +17,53 @@ from ratings.staleness import SETTLE
 
 logger = logging.getLogger(__name__)
 
-# Separate allowances, so that imports and searches never hold up settling, nor either a periodic task.
+# Separate allowances, so that imports and searches never hold up settling or mail, nor any of them a periodic task.
 MOST_SETTLING = 4
 MOST_OTHERS = 2
-THREADS = MOST_SETTLING + MOST_OTHERS + 4
+SLOTS = {"settling": MOST_SETTLING, "mail": 1, "other": MOST_OTHERS}
+THREADS = sum(SLOTS.values()) + 4
 
-_running: dict[int, bool] = {}  # by job id: is it settling?
+_running: dict[int, str] = {}  # by job id: its kind of slot
 _bookkeeping = Lock()
 _interpreter = Lock()
+_without_broker = ThreadPoolExecutor(sum(SLOTS.values()))
 
 
 def run(job_id: int) -> None:
     """Run a job now, unless this worker has no room for it; then the lookout offers it again."""
-    function = jobs.claimable().filter(id=job_id).values_list("function", flat=True).first()
-    if function is None:
+    job = jobs.claimable().filter(id=job_id).values_list("community", "function").first()
+    if job is None:
         return
-    with _slot(job_id, function) as granted:
+    with _slot(job_id, kind := _kind_of(*job)) as granted:
         if not granted:
             return
-        if _interpreter.acquire(blocking=False):
+        if kind == "mail":  # It only waits.
+            jobs.run(job_id)
+        elif _interpreter.acquire(blocking=False):
             try:
                 jobs.run(job_id)
             finally:
                 _interpreter.release()
         else:
             # Beside a thread that computes, another waits 5 ms for the interpreter at every row it reads or writes.
+            connection.close()
             with processes.start("run_job", job_id) as child:
                 child.wait()
 
 
-def _has_room(job_id: int, function: str) -> bool:
-    is_settling = function == SETTLE
-    alike = list(_running.values()).count(is_settling)
-    return job_id not in _running and alike < (MOST_SETTLING if is_settling else MOST_OTHERS)
+def _kind_of(community_id: int | None, function: str) -> str:
+    return "mail" if community_id is None else "settling" if function == SETTLE else "other"
+
+
+def _has_room(job_id: int, kind: str, taken: Mapping[int, str]) -> bool:
+    return job_id not in taken and list(taken.values()).count(kind) < SLOTS[kind]
 
 
 @contextmanager
-def _slot(job_id: int, function: str) -> Iterator[bool]:
+def _slot(job_id: int, kind: str) -> Iterator[bool]:
     with _bookkeeping:
-        if granted := _has_room(job_id, function):
-            _running[job_id] = function == SETTLE
+        if granted := _has_room(job_id, kind, _running):
+            _running[job_id] = kind
     try:
         yield granted
     finally:
@@ -83,11 +91,13 @@ def offer_waiting_jobs() -> None:
     # Plain SQL first, as an idle site asks this ten times a second.
     if not fetch("SELECT 1 FROM ratings_job WHERE finished_at IS NULL LIMIT 1"):
         return
-    for job_id, function in jobs.claimable().values_list("id", "function"):
-        if not _has_room(job_id, function):
+    taken = _running.copy()
+    for job_id, *job in jobs.claimable().values_list("id", "community", "function"):
+        if not _has_room(job_id, kind := _kind_of(*job), taken):  # type: ignore[arg-type]
             continue
+        taken[job_id] = kind
         if settings.REDIS_URL:  # Its message went astray, and another might too.
-            Thread(target=_run_without_broker, args=[job_id], daemon=True).start()
+            _without_broker.submit(_run_without_broker, job_id)
         else:
             jobs.hint(job_id)
 

@@ -28,16 +28,21 @@ Report = Callable[[float], None]  # takes progress, from 0 to 1
 LEASE = timedelta(seconds=10)
 HEARTBEAT_SECONDS = 0.5
 MOST_ATTEMPTS = 5
+FIRST_RETRY = timedelta(seconds=15)  # each later wait is four times as long
 
 # Set by the web server. Commands, workers and the shell do long work themselves.
 answer_without_waiting = False
+
+
+class TryLaterError(Exception):
+    """Raised by a job whose outside service failed."""
 
 
 def ignore_progress(_fraction: float) -> None:
     pass
 
 
-def enqueue(community_id: int, function: str, **arguments: Any) -> Job:
+def enqueue(community_id: int | None, function: str, **arguments: Any) -> Job:
     job = Job.objects.create(community_id=community_id, function=function, arguments=arguments)
     # With no Redis there is no way from here to the worker, whose lookout finds the job instead.
     if settings.REDIS_URL:
@@ -75,7 +80,8 @@ def claimable() -> QuerySet[Job]:
         finished_at=None,
         leased_until__gt=timezone.now(),
     )
-    return Job.objects.filter(~Exists(held), finished_at=None).order_by("id")
+    is_free = Q(leased_until=None) | Q(leased_until__lte=timezone.now())
+    return Job.objects.filter(is_free, ~Exists(held), finished_at=None).order_by("id")
 
 
 def run(job_id: int) -> None:
@@ -104,7 +110,7 @@ def _turn(job: Job) -> Iterator[bool]:
 
 
 def _claim(job_id: int) -> bool:
-    free = claimable().filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()), id=job_id)
+    free = claimable().filter(id=job_id)
     return bool(free.update(leased_until=timezone.now() + LEASE, attempts=F("attempts") + 1))
 
 
@@ -118,8 +124,15 @@ def _carry_out(job: Job) -> None:
             outcome = {"result": result, "progress": 1}
     except (OperationalError, InterfaceError):
         raise  # The database is away: the lease runs out, and the job is tried again.
+    except TryLaterError:
+        if job.attempts < MOST_ATTEMPTS:
+            Job.objects.filter(id=job.pk).update(leased_until=timezone.now() + FIRST_RETRY * 4 ** (job.attempts - 1))
+            return
+        logger.error("Job %d (%s) is given up after %d tries.", job.pk, job.function, job.attempts)
     except Exception:
         logger.exception("Job %d (%s) failed.", job.pk, job.function)
+    if job.community_id is None:
+        outcome["arguments"] = {}  # mail holds addresses and one-time links
     Job.objects.filter(id=job.pk, finished_at=None).update(finished_at=timezone.now(), **outcome)
 
 

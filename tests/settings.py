@@ -12,7 +12,7 @@ atexit.register(shutil.rmtree, os.environ["LEAGUEHALL_DATA"], ignore_errors=True
 from config.settings import *  # noqa: F403
 from config.settings import CACHES, DATA_DIR, DATABASES
 
-CACHES["default"]["KEY_PREFIX"] = CELERY_TASK_DEFAULT_QUEUE = DATA_DIR.name
+CACHES["default"]["KEY_PREFIX"] = CACHES["throttle"]["KEY_PREFIX"] = CELERY_TASK_DEFAULT_QUEUE = DATA_DIR.name
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that threads and the live server have connections of their own, as in production.

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.core import exceptions as django
@@ -17,6 +18,9 @@ from communities.receipts import KeyReusedError
 logger = logging.getLogger(__name__)
 
 WHOLE_REQUEST = (django.NON_FIELD_ERRORS, "non_field_errors")
+CONFLICTS = {"table_has_result"}  # codes of refusals that meet something stored, and are no fault of the request
+MAX_PROBLEMS = 100
+MAX_PROBLEM_LENGTH = 300  # characters: a field's name or a message may quote the request
 
 
 class ErrorSerializer(serializers.Serializer):
@@ -42,7 +46,9 @@ def unauthenticated(message: str) -> Refusal:
     return Refusal(401, "not_authenticated", message, {"WWW-Authenticate": "Bearer"})
 
 
-def answer_error(error: Exception, context: dict[str, Any]) -> Response:
+def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, OperationalError | InterfaceError):
+        return None  # `config.middleware` answers for pages and API alike
     if isinstance(error, django.ValidationError | exceptions.ValidationError):
         return _answer_invalid(serializers.as_serializer_error(error))
     refusal = _as_refusal(error)
@@ -68,19 +74,22 @@ def _as_refusal(error: Exception) -> exceptions.APIException | None:
             return exceptions.ParseError()
         case KeyReusedError():
             return Refusal(409, "key_reused", _("This Idempotency-Key was first sent with another request."))
-        case OperationalError() | InterfaceError():
-            logger.error("The database did not answer.", exc_info=error)
-            return Refusal(503, "unavailable", _("The site is busy. Try again shortly."), {"Retry-After": "5"})
     return None
 
 
 def _answer_invalid(detail: Any) -> Response:
     problems: dict[str, list[str]] = {}
-    for path, message in _flattened(detail, ()):
-        problems.setdefault(path, []).append(message)
+    for path, message in islice(_flattened(detail, ()), MAX_PROBLEMS):
+        problems.setdefault(_shortened(path), []).append(_shortened(message))
     path, (first, *_others) = next(iter(problems.items()))
     problems.pop("", None)
-    return Response({"code": "invalid", "message": f"{path}: {first}" if path else first, "fields": problems}, 400)
+    body = {"code": "invalid", "message": f"{path}: {first}" if path else first, "fields": problems}
+    code = getattr(first, "code", None)
+    return Response(body | {"code": code}, 409) if code in CONFLICTS else Response(body, 400)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_PROBLEM_LENGTH else f"{text[:MAX_PROBLEM_LENGTH]}…"
 
 
 def _flattened(detail: Any, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -91,4 +100,4 @@ def _flattened(detail: Any, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:
         for number, inner in enumerate(detail):
             yield from _flattened(inner, (*path, str(number)) if isinstance(inner, dict | list) else path)
     else:
-        yield ".".join(path), str(detail)
+        yield ".".join(path), detail

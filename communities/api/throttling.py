@@ -4,7 +4,7 @@ import math
 import time
 
 from django.conf import settings
-from django.core.cache import cache
+from django.core.cache import caches
 from django.utils.translation import gettext as _
 
 from communities.api.errors import Refusal
@@ -17,7 +17,7 @@ def count_request(caller: str) -> None:
     if not allowed:
         return
     window, elapsed = divmod(time.time(), WINDOW_SECONDS)
-    key = f"api-rate:{caller}:{window:.0f}"
+    cache, key = caches["throttle"], f"api-rate:{caller}:{window:.0f}"
     try:
         count = cache.incr(key)
     except ValueError:

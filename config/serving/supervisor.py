@@ -5,6 +5,7 @@ import json
 import logging
 import multiprocessing
 import os
+import resource
 import signal
 import socket
 import sys
@@ -24,12 +25,15 @@ from config.logs import LOG_FORMAT
 
 logger = logging.getLogger("leaguehall")
 
-THREADS_PER_PROCESS = 16  # started as needed; so many that writers waiting for one community leave room for the rest
+MAX_REQUESTS_PER_PROCESS = 4096  # under way at once; most of them only wait, which costs a few kilobytes
 RESTART_SECONDS = 1
 GRACE_SECONDS = 5
 
 
 def supervise(host: str, port: int, web_processes: int, workers: int, greeting: str) -> None:
+    # Each connection is an open file, and the usual allowance is 1,024.
+    _allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * MAX_REQUESTS_PER_PROCESS), most))
     stopping = Event()
     keepers = [Thread(target=_keep_worker, args=[stopping, number == 0]) for number in range(workers)]
     for keeper in keepers:
@@ -48,12 +52,13 @@ def _keep_web(host: str, port: int, web_processes: int) -> None:
     on_hangup = signal.getsignal(signal.SIGHUP)
     while True:
         server = Granian(
-            "config.wsgi",
+            "config.asgi",
             address=host,
             port=port,
-            interface=Interfaces.WSGI,
+            interface=Interfaces.ASGINL,
+            websockets=False,
             workers=web_processes,
-            blocking_threads=THREADS_PER_PROCESS,
+            backpressure=MAX_REQUESTS_PER_PROCESS,
             respawn_failed_workers=True,
             workers_kill_timeout=GRACE_SECONDS,
             log_level=LogLevels.error,
@@ -79,7 +84,7 @@ def _load_site(module: str) -> Callable[..., Any]:
             os._exit(0)
 
     Thread(target=exit_with_parent, daemon=True).start()
-    atexit.register(os._exit, 0)  # Granian's idle threads can panic while Python tears itself down
+    atexit.register(os._exit, 0)  # Granian's threads can panic while Python tears itself down
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # until Granian takes over: Ctrl-C while loading is no error
     # REST framework imports these if it can, for features that the site does not use: 15 MB in each process.
     sys.modules.update(dict.fromkeys(["django.contrib.postgres", "requests"]))  # type: ignore[arg-type]

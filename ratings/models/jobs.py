@@ -8,7 +8,7 @@ from communities.models import Community
 class Job(models.Model):
     """Background work. The row is the truth; a Celery message is only a hint to look at it."""
 
-    community = models.ForeignKey(Community, models.CASCADE, related_name="jobs")
+    community = models.ForeignKey(Community, models.CASCADE, null=True, related_name="jobs")  # mail has none
     function = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
     progress = models.FloatField(default=0)

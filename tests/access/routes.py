@@ -84,7 +84,7 @@ PAGES = {
     "players/{player}/unlink/": ADMIN,
     "players/{player}/merge/": ADMIN,
     "players/{player}/anonymise/": ADMIN,
-    "games/": READER,
+    "games/": {"GET": READER, "POST": MEMBER},
     "games/azul/": READER,
     "games/azul/edit/": ADMIN,
     "games/azul/merge/": ADMIN,

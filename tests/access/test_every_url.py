@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from communities.founding import found_community
 from communities.members import admit
 from communities.models import Role, User
-from ratings.anonymising import anonymise_player
+from ratings.anonymising import anonymise_player, mentions_of
 from tests.access.routes import ROUTES
 from tests.access.visitors import Visitor, methods_of
 from tests.access.world import FORMER_NAME, NAME, OUTSIDE_ID, furnish
@@ -127,5 +127,5 @@ def test_an_anonymised_name_is_in_no_answer(club, values, visitor):
         return [url for url, answer in answers.items() if any(word in answer.body.lower() for word in words)]
 
     assert len(naming_her()) > 20
-    anonymise_player(club.actor, club.player(NAME))
+    anonymise_player(club.actor, club.player(NAME), [each.key for each in mentions_of(club.player(NAME))])
     assert naming_her() == []

@@ -37,3 +37,11 @@ def test_an_altered_or_old_link_makes_nobody(client):
     with time_machine.travel(timezone.now() + LINK_LASTS + timedelta(minutes=1)):
         assert client.post(link, ACCOUNT).status_code == 404
     assert not User.objects.exists()
+
+
+def test_no_link_works_again_when_the_only_operator_has_gone(client):
+    used, other = operator_path(), operator_path()
+    client.post(used, ACCOUNT)
+    User.objects.all().delete()
+    assert [client.post(link, ACCOUNT).status_code for link in (used, other)] == [404, 404]
+    assert client.post(operator_path(), ACCOUNT).status_code == 302

@@ -2,9 +2,12 @@ import logging
 from unittest.mock import ANY
 
 import pytest
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import OperationalError, connection
 from django.test import Client
 
+from communities.founding import delete_community
+from communities.players import create_player
 from config.logs import DiscreetFormatter
 from config.middleware import DeploymentMiddleware
 
@@ -57,3 +60,9 @@ def test_without_its_database_the_api_answers_in_its_one_error_shape(client, db,
         answer = client.get(f"/api/v1/{path}")
     assert (answer.status_code, answer["Retry-After"]) == (503, "5")
     assert answer.json() == {"code": "unavailable", "message": ANY, "fields": {}}
+
+
+def test_a_write_to_a_community_that_has_just_gone_is_not_found(operator):
+    delete_community(operator)
+    with pytest.raises(ObjectDoesNotExist):
+        create_player(operator, "Ada")

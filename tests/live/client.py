@@ -1,5 +1,7 @@
 """An API client that, like a phone on bad Wi-Fi, repeats a request until it has an answer."""
 
+import csv
+import io
 import json
 import secrets
 import time
@@ -26,13 +28,18 @@ def history(matches):
         yield f"old-{number},{at},{GUESTS[number % len(GUESTS)]},{number % 5}"
 
 
+def references_in(site):
+    return {row["match"] for row in csv.DictReader(io.StringIO(site.run("export", "club", "matches")))}
+
+
 class Client:
-    def __init__(self, site, token):
-        self.base = f"{site.url}/api/v1/communities/club/"
+    def __init__(self, site, token, slug="club"):
+        self.base = f"{site.url}/api/v1/communities/{slug}/"
         self.session = session(Authorization=f"Bearer {token}")
-        self.repeats, self.seconds = 0, []
+        self.session.verify = site.authority
+        self.repeats, self.refusals, self.seconds = 0, 0, []
         self.players = {player["name"]: player["id"] for player in self.rows("players/")}
-        self.game = self.rows("games/")[0]["id"]
+        self.game = next((game["id"] for game in self.rows("games/")), None)
 
     def send(self, method, path, body=None):
         headers = {"Idempotency-Key": secrets.token_hex(8)} if method == "POST" else {}
@@ -40,9 +47,15 @@ class Client:
 
         def attempt():
             try:
-                return [self.session.request(method, urljoin(self.base, path), json=body, headers=headers, timeout=120)]
+                answer = self.session.request(method, urljoin(self.base, path), json=body, headers=headers, timeout=120)
             except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
                 self.repeats += 1
+                return None
+            if method != "GET" and answer.status_code == 503:
+                self.refusals += 1
+                time.sleep(int(answer.headers["Retry-After"]))
+                return None
+            return [answer]
 
         [response] = eventually(attempt)
         self.seconds.append(time.monotonic() - began)

@@ -82,6 +82,9 @@ class PostgreSQL:
 
 
 class Redis:
+    def __init__(self, *options):
+        self.options = list(map(str, options))
+
     def __enter__(self):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
@@ -93,7 +96,7 @@ class Redis:
 
     def start(self):
         command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen(command + self.options, stdout=subprocess.DEVNULL)
         with redis.Redis.from_url(self.url) as client:
             eventually(client.ping, redis.ConnectionError)
 

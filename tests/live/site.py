@@ -37,7 +37,7 @@ class Site:
         self.variables |= {"LEAGUEHALL_DATA": str(self.data), **variables}
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.started = []
+        self.started, self.authority = [], True  # whose certificates to trust
 
     def attempt(self, *arguments):
         command = [*self.command, *map(str, arguments)]
@@ -91,7 +91,7 @@ class Site:
 
     def get(self, path, **headers):
         with session(**headers) as client:
-            return client.get(self.url + path, timeout=60)
+            return client.get(self.url + path, timeout=60, verify=self.authority)
 
     def health(self):
         return eventually(lambda: self.get("/healthz").json(), requests.ConnectionError)

@@ -1,0 +1,176 @@
+"""Runs Django's WSGI handler under an ASGI server, in a fixed number of threads that never wait for long.
+
+All waiting is done on the event loop: for a request's body, for the write lock, and for a client to take its answer.
+Each thread keeps one database connection for good, so the number of threads is the ceiling on those too.
+Django's own ASGI handler takes a new thread, and so a new connection, for every request.
+"""
+
+import asyncio
+import io
+import re
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, TypeVar
+from weakref import WeakValueDictionary
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import close_old_connections
+
+from communities.locks import is_locked, set_lock_timeout
+from config.middleware import BODY_STALLED
+from config.serving.bodies import Receive, max_body_bytes, receive_body
+
+T = TypeVar("T")
+Environ = dict[str, Any]
+Send = Callable[[dict[str, Any]], Awaitable[None]]
+
+MAX_THREADS = 16
+MAX_WRITING_THREADS = 8  # the others stay free for reading
+LOCK_TIMEOUT_SECONDS = 0.1  # in a thread: enough for a few ordinary writes to finish
+MAX_LOCK_WAIT_SECONDS = 10
+MAX_PAUSE_SECONDS = 300  # of a download
+CHUNK_BYTES = 128 * 1024
+COMMUNITY_PATH = re.compile(r"/(?:c|api/v1/communities)/([-\w]+)/", re.ASCII)
+
+
+@dataclass
+class Answer:
+    response: Any
+    start: dict[str, Any]
+    body: bytes = b""
+    chunks: Iterator[bytes] | None = None  # of a long file, in place of `body`
+
+    @property
+    def met_lock(self) -> bool:
+        return getattr(self.response, "can_run_again", False)
+
+
+class Gateway:
+    def __init__(self, handler: WSGIHandler) -> None:
+        self.handler = handler
+        self.threads = ThreadPoolExecutor(MAX_THREADS, initializer=set_lock_timeout, initargs=(LOCK_TIMEOUT_SECONDS,))
+        self.writers = asyncio.Semaphore(MAX_WRITING_THREADS)
+        self.queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()  # by community
+
+    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        environ = _environ(scope)
+        with suppress(ConnectionError):
+            if environ["REQUEST_METHOD"] in ("GET", "HEAD"):
+                answer = await self._run_when_unlocked(environ | {"CONTENT_LENGTH": "0"}, io.BytesIO())
+            else:
+                with SpooledTemporaryFile(CHUNK_BYTES, dir=settings.DATA_DIR) as body:
+                    answer = await self._receive(environ, receive, body) or await self._run_when_unlocked(environ, body)
+            await self._send(answer, send)
+
+    async def _receive(self, environ: Environ, receive: Receive, body: IO[bytes]) -> Answer | None:
+        """Read the whole body, or stop early and return the refusal."""
+        size, limit = int(environ.get("CONTENT_LENGTH", 0)), max_body_bytes(environ["PATH_INFO"])
+        usual_limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        try:
+            is_whole = size <= usual_limit and await receive_body(receive, body, usual_limit)
+            if not is_whole and size <= limit and limit > usual_limit:
+                # Only who may open the list of imports may fill the disk with one.
+                probe = await self._run(environ | {"REQUEST_METHOD": "GET", "CONTENT_LENGTH": "0"}, io.BytesIO())
+                if probe.start["status"] != HTTPStatus.OK:
+                    return probe
+                await receive_body(receive, body, limit)
+        except TimeoutError:
+            environ[BODY_STALLED] = True
+        environ["CONTENT_LENGTH"] = str(max(size, body.tell()))  # a chunked body declares none
+        return None
+
+    async def _run_when_unlocked(self, environ: Environ, body: IO[bytes]) -> Answer:
+        """Requests that met a held lock queue by community, and only the first in a queue watches the lock."""
+        deadline = time.monotonic() + MAX_LOCK_WAIT_SECONDS
+        answer = await self._run(environ, body)
+        if not answer.met_lock:
+            return answer
+        slug = found[1] if (found := COMMUNITY_PATH.match(environ["PATH_INFO"])) else ""
+        async with self.queues.setdefault(slug, asyncio.Lock()):
+            while answer.met_lock and time.monotonic() < deadline:
+                async with self.writers:
+                    is_held = await self._in_thread(_is_locked, slug)
+                if is_held:
+                    await asyncio.sleep(LOCK_TIMEOUT_SECONDS / 2)
+                else:
+                    answer = await self._run(environ, body)
+        return answer
+
+    async def _run(self, environ: Environ, body: IO[bytes]) -> Answer:
+        body.seek(0)
+        environ = environ | {"wsgi.input": body}
+        if environ["REQUEST_METHOD"] in ("GET", "HEAD"):
+            return await self._in_thread(self._handle, environ)
+        async with self.writers:
+            return await self._in_thread(self._handle, environ)
+
+    def _handle(self, environ: Environ) -> Answer:
+        start: dict[str, Any] = {"type": "http.response.start"}
+
+        def start_response(status: str, headers: list[tuple[str, str]]) -> None:
+            start["status"] = int(status[:3])
+            start["headers"] = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
+
+        response: Any = self.handler(environ, start_response)  # type: ignore[arg-type]
+        response.block_size = CHUNK_BYTES
+        if response.streaming and int(response.get("Content-Length", CHUNK_BYTES)) >= CHUNK_BYTES:
+            return Answer(response, start, chunks=iter(response))
+        try:
+            return Answer(response, start, b"".join(response))
+        finally:
+            response.close()
+
+    async def _send(self, answer: Answer, send: Send) -> None:
+        if answer.chunks is None:
+            await send(answer.start)
+            await send({"type": "http.response.body", "body": answer.body})
+            return
+        try:
+            await send(answer.start)
+            while chunk := await self._in_thread(next, answer.chunks, b""):
+                async with asyncio.timeout(MAX_PAUSE_SECONDS):
+                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            await send({"type": "http.response.body"})
+        except OSError:
+            pass  # The client has left or paused for too long, or the file was dropped. The server hangs up.
+        finally:
+            await self._in_thread(answer.response.close)
+
+    def _in_thread(self, function: Callable[..., T], *arguments: Any) -> Awaitable[T]:
+        return asyncio.get_running_loop().run_in_executor(self.threads, function, *arguments)
+
+
+def _is_locked(slug: str) -> bool:
+    close_old_connections()  # as before a request
+    return is_locked(slug)
+
+
+def _environ(scope: dict[str, Any]) -> Environ:
+    environ = {
+        "REQUEST_METHOD": scope["method"].upper(),
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "REMOTE_ADDR": scope["client"][0],
+        "wsgi.url_scheme": scope["scheme"],
+    }
+    for raw_name, raw_value in scope["headers"]:
+        if b"_" in raw_name:  # X_Forwarded_For would pass for the proxy's X-Forwarded-For
+            continue
+        name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1")
+        if name in ("CONTENT_LENGTH", "CONTENT_TYPE"):
+            environ[name] = value
+        elif (key := f"HTTP_{name}") in environ:
+            environ[key] += f"{';' if name == 'COOKIE' else ','} {value}"
+        else:
+            environ[key] = value
+    return environ
