@@ -1,24 +1,32 @@
 import gzip
 import shutil
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
 from communities.database import execute
-from communities.models import Community
+from communities.models import Community, User
 from communities.writing import new_revision
+from config.backups.revocations import LaterRevocations
+from config.backups.rotation import keep_backup
 from config.backups.saving import scratch_folder
 from config.backups.tables import migrate_file, opened, replace_tables, site_models
+from config.models import OperatorLink, Revocation
 from config.schema import Migrations, missing_migrations
 from ratings.jobs import Report
 from ratings.models import Job, StaleMark
 from ratings.settling import settle
+
+SAFETY_BACKUP = "before-restore"
 
 
 @contextmanager
@@ -51,20 +59,43 @@ def _migrations_if_sound(path: Path) -> Migrations:
     return applied
 
 
-def restore(backup: Any, report: Report) -> None:
-    """Replace everything in one transaction, so that a running site goes from the old data to the new at once."""
+def has_data() -> bool:
+    return any(model._base_manager.exists() for model in (Community, User, Revocation))
+
+
+@dataclass
+class Restored:
+    safety_backup: Path | None = None  # none if the site was empty
+    still_revoked: Counter[str] = field(default_factory=Counter)
+
+
+def restore(backup: Any, report: Report, *, revive: bool = False) -> Restored:
+    """Save the site and replace it under one lock, so that every confirmed write is in one or the other.
+
+    Readers go on meanwhile, and go from the old data to the new at once.
+    """
+    restored = Restored()
     with connection.constraint_checks_disabled(), transaction.atomic():
         if connection.vendor == "postgresql":
-            # Every request starts at this table, so taking it first lets those under way finish.
-            execute(f"LOCK TABLE {Community._meta.db_table}")
-        replace_tables(backup, connection, report)
+            # Nearly every write starts at the communities' table, so taking that first lets those under way finish.
+            tables = dict.fromkeys(model._meta.db_table for model in (Community, *site_models()))
+            execute(f"LOCK TABLE {', '.join(tables)} IN EXCLUSIVE MODE")
+        if has_data():
+            restored.safety_backup = keep_backup(SAFETY_BACKUP)
+        revocations = None if revive else LaterRevocations(backup.alias)
+        # Whoever has signed out since stays so. A session that is not of the restored account fails Django's check.
+        replace_tables(backup, connection, report, keep=[Session] if restored.safety_backup else [])
         for community_id in Community.objects.values_list("id", flat=True):
             Community.objects.filter(id=community_id).update(revision=new_revision())
         _disown_work_under_way()
+        OperatorLink.objects.all().delete()
+        if revocations:
+            restored.still_revoked = revocations.apply()
     if connection.vendor == "postgresql":
         execute("ANALYZE")
     for community_id in set(StaleMark.objects.values_list("arena__community", flat=True)):
         settle(community_id)
+    return restored
 
 
 def _disown_work_under_way() -> None:
@@ -73,3 +104,4 @@ def _disown_work_under_way() -> None:
     StaleMark.objects.all().delete()
     StaleMark.objects.bulk_create(StaleMark(**mark) for mark in marks)
     Job.objects.filter(finished_at=None).update(leased_until=None)
+    Job.objects.filter(community=None).delete()  # mail, which has been sent since

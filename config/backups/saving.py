@@ -26,9 +26,13 @@ def save_backup(path: Path, report: Report = ignore_progress) -> None:
     with scratch_folder() as folder:
         copy = Path(folder) / "backup.sqlite3"
         if connection.vendor == "sqlite":
-            connection.ensure_connection()
-            with connection.wrap_database_errors, closing(sqlite3.connect(copy)) as target:
-                connection.connection.backup(target)
+            # On a connection of its own, since a restore calls this while it holds the write lock.
+            with (
+                connection.wrap_database_errors,
+                closing(sqlite3.connect(connection.settings_dict["NAME"])) as source,
+                closing(sqlite3.connect(copy)) as target,
+            ):
+                source.backup(target)
                 _require_sound(target)
         else:
             migrate_file(copy)

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 from django.apps import apps
 from django.core.management import CommandError
-from django.core.management.color import no_style
 from django.db import connections
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.models import AutoField, Model
@@ -56,10 +55,12 @@ def site_models() -> list[type[Model]]:
     return [model for model in every if model is not KeyFingerprint and not model._meta.proxy]
 
 
-def replace_tables(source: Any, target: Any, report: Report) -> None:
+def replace_tables(source: Any, target: Any, report: Report, keep: Collection[type[Model]] = ()) -> None:
     """Call it in a transaction of `target`. No id that either side has given out is given out again."""
-    sizes = {model: model._base_manager.using(source.alias).count() for model in site_models()}
-    target.ops.execute_sql_flush(target.ops.sql_flush(no_style(), [model._meta.db_table for model in sizes]))
+    sizes = {model: model._base_manager.using(source.alias).count() for model in site_models() if model not in keep}
+    with target.cursor() as cursor:
+        for model in sizes:
+            cursor.execute(f"DELETE FROM {model._meta.db_table}")  # TRUNCATE would stop PostgreSQL's readers
     done = 0
     for model, size in sizes.items():
         _insert(target, model, _rows(source, target, model))

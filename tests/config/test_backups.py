@@ -65,10 +65,38 @@ def test_a_backup_taken_during_a_replay_is_settled_by_the_restore(club, long_rep
     assert first_difference(club.community) is None
 
 
-def test_sqlite_alone_is_backed_up_once_a_day_in_rotation(tmp_path):
+def test_sqlite_alone_is_backed_up_once_a_day_in_rotation(community, tmp_path):
     taken = []
     for day in range(KEPT_OF_EACH_KIND + 2):
         with time_machine.travel(timezone.now().replace(hour=12) + timedelta(days=day)):
             taken.append(keep_daily_backup())
             assert keep_daily_backup() is None
     assert sorted(tmp_path.glob("backups/*")) == (taken[2:] if connection.vendor == "sqlite" else [])
+
+
+def test_backups_dated_after_the_clock_push_out_no_new_one(backup, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    for year in range(KEPT_OF_EACH_KIND):
+        (folder / f"before-restore-300{year}-01-01-000000-000000.sqlite3.gz").touch()
+    for made in 1, 2:
+        call_command("restore", backup, "--replace")
+        assert len([path for path in folder.iterdir() if path.stat().st_size]) == made
+    assert len(list(folder.iterdir())) == KEPT_OF_EACH_KIND + 2
+
+
+def test_the_backup_that_is_being_restored_is_not_pruned(backup, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    earlier = [folder / f"before-restore-200{year}-01-01-000000-000000.sqlite3.gz" for year in range(8)]
+    for path in earlier:
+        path.write_bytes(backup.read_bytes())
+    call_command("restore", earlier[0], "--replace")
+    assert [path.exists() for path in earlier] == [True, False, *[True] * 6]
+
+
+def test_an_empty_site_pushes_out_no_daily_backup(tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    earlier = [folder / f"daily-200{year}-01-01-000000-000000.sqlite3.gz" for year in range(KEPT_OF_EACH_KIND)]
+    for path in earlier:
+        path.touch()
+    keep_daily_backup()
+    assert all(path.exists() for path in earlier)

@@ -1,6 +1,8 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
-from tests.live.client import Client, history
+from tests.live.client import Client, history, references_in
 
 
 def everything(site):
@@ -37,4 +39,30 @@ def test_a_running_site_shows_the_restored_data_at_once(new_site, stack):
     assert api.board()["results"] == backed_up["results"]
     assert api.record()["id"] > lost["id"]  # a link to the lost match must not lead to another
     assert len(list(site.data.glob("backups/before-restore-*"))) == 1
+    site.run("verify")
+
+
+def test_each_match_confirmed_during_a_restore_is_in_the_site_or_in_its_safety_backup(new_site, stack):
+    def record_steadily():
+        while not finished.is_set():
+            confirmed.append(api.record(reference=f"new-{len(confirmed)}")["reference"])
+
+    site, confirmed, finished = new_site(stack), [], Event()
+    site.load(history(8))
+    api = Client(site.up("--web", 1), site.run("create_token", "club", "--role", "scorer").strip())
+    site.run("backup", "site.gz")
+    with ThreadPoolExecutor() as threads:
+        recording = threads.submit(record_steadily)
+        try:
+            site.run("restore", "site.gz", "--replace")
+        finally:
+            finished.set()
+        recording.result()
+
+    safety = new_site()
+    safety.run("restore", next(site.data.glob("backups/before-restore-*")))
+    before, after = (references_in(each) & set(confirmed) for each in (safety, site))
+    assert before
+    assert after
+    assert sorted([*before, *after]) == sorted(confirmed)
     site.run("verify")

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.commands import migrate
 from django.db import connection
 
-from config.backups.rotation import keep_backup
+from config.backups.rotation import keep_backup, prune_backups
 from config.schema import applied_migrations, missing_migrations, require_unicode, site_lock
 
 
@@ -18,3 +18,4 @@ class Command(migrate.Command):
             if missing_migrations(applied) and applied and connection.vendor == "sqlite" and not only_looking:
                 self.stdout.write(f"Backed up to {keep_backup('before-upgrade')} before upgrading the database.")
             super().handle(*args, **options)
+            prune_backups("before-upgrade")
