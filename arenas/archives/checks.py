@@ -15,7 +15,7 @@ from arenas.models.tournaments import LARGEST_TABLE, MOST_ENTRANTS, MOST_ROUNDS
 from arenas.rulebooks import Version, check_system, checked
 from arenas.slugs import MAIN_SLUG
 from communities.models import PlayerAlias
-from communities.names import clean_name
+from communities.names import clean_stored_name
 from communities.times import refuse_future
 
 Row = dict[str, Any]
@@ -28,7 +28,7 @@ OPTIONAL_DETAILS = set().union(*DETAILS.values()) - {"name", "games"}
 
 
 def _check_name(row: Row) -> None:
-    row["name"] = clean_name(row["name"])
+    row["name"] = clean_stored_name(row["name"])
 
 
 def _check_player(row: Row) -> None:

@@ -20,10 +20,9 @@ from arenas.signals import history_changed
 from communities.database import insert_rows
 from communities.founding import update_community
 from communities.models import Community, Player, PlayerAlias
-from communities.models.base import NamedFact
-from communities.names import name_key
 from communities.permissions import Actor
 from communities.players import update_player
+from communities.rekeying import set_name_keys
 
 Ids = dict[Any, dict[int | None, int | None]]  # by model: from the archive's id to the new one
 UNDONE_BY_ID = ("players", "player_aliases", "games", "game_aliases", "arenas", "adjustments")
@@ -70,6 +69,9 @@ def restore(archive: Archive, batch: Import, *, keep_timezone: bool) -> None:
     main = community.arenas.get()
     batch.created["main_rules"] = rulebook_of(main).as_json()
     last_entry = community.audit_entries.aggregate(id=Max("id"))["id"] or 0
+    former_names = [row for row in archive.rows["player_aliases"] if row["kind"] == PlayerAlias.Kind.NAME]
+    set_name_keys(archive.rows["players"], former_names, "key")
+    set_name_keys(archive.rows["games"], archive.rows["game_aliases"])
     ids: Ids = {}
     try:
         with transaction.atomic():
@@ -157,7 +159,5 @@ def _complete(instance: Model, community: Community) -> None:
     """What the archive leaves out."""
     if hasattr(instance, "community_id"):
         instance.community_id = community.pk
-    if isinstance(instance, NamedFact):
-        instance.name_key = name_key(instance.name)
     if isinstance(instance, Table):
         instance.last_match_id = instance.match_id

@@ -47,9 +47,9 @@ class Section:
 
 
 SECTIONS = [
-    Section("players", Player, omit=("name_key",)),
+    Section("players", Player, omit=("name_key", "sort_key")),
     Section("player_aliases", PlayerAlias, omit=("id",)),
-    Section("games", Game, omit=("name_key",)),
+    Section("games", Game, omit=("name_key", "sort_key")),
     Section("game_aliases", GameAlias, omit=("id", "merged_id")),
     Section("arenas", Arena),
     Section("arena_games", Arena.games.through, "arena__community_id", omit=("id",)),

@@ -6,6 +6,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from arenas.slugs import MAIN_SLUG
+from communities.names import sort_key
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings import downloads
@@ -15,7 +16,7 @@ from ratings.export_turns import RETRY_SECONDS, BusyError
 @require_safe
 @community_page()
 def choose(request: HttpRequest, actor: Actor) -> HttpResponse:
-    arenas = sorted(actor.community.arenas.all(), key=lambda arena: (arena.slug != MAIN_SLUG, arena.name.casefold()))
+    arenas = sorted(actor.community.arenas.all(), key=lambda arena: (arena.slug != MAIN_SLUG, sort_key(arena.name)))
     left_out = downloads.left_out_of_matches(actor, arenas[0])
     return page(request, actor, "transfer/export.html", arenas=arenas, left_out=left_out)
 

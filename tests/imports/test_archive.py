@@ -23,7 +23,7 @@ from tests.imports.helpers import archive_of, bring, counts, names, other_club, 
 
 LEFT_BEHIND = {
     "accounts and credentials": "User User_groups User_user_permissions Membership Claim Invitation"
-    " Invitation_trusted ShareLink Token Receipt AuditEntry",
+    " Invitation_trusted ShareLink Token Token_barred_from Receipt AuditEntry",
     "in the archive's head": "Community",
     "the story of imports": "Import ImportFile",
     "addresses on this site": "GameRedirect",
