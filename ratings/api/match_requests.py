@@ -20,6 +20,7 @@ from communities.players import find_or_create_player, player_with_external_id
 T = TypeVar("T")
 
 AS_POSTED = ("played_at", "reference", "forfeit", "friendly")
+MAX_NEW_PLAYERS = 2000  # of one request: each is added by itself, under the lock
 
 
 class Drafter:
@@ -29,6 +30,7 @@ class Drafter:
         self.actor = actor
         self._players: dict[str, int | None] = {}
         self._games: dict[str, int] = {}
+        self._new_players = 0
 
     def draft(self, values: Mapping[str, Any], before: MatchDraft | None = None) -> MatchDraft:
         """What `values` leave out stays as it was `before`."""
@@ -80,6 +82,10 @@ class Drafter:
                 raise ValidationError({"player": _("Give a player's id, an external_id, or null for a guest.")})
             return result["player"]
         if external_id not in self._players:
+            self._new_players += 1
+            if self._new_players > MAX_NEW_PLAYERS:
+                message = _("A batch adds at most %(limit)d players.") % {"limit": MAX_NEW_PLAYERS}
+                raise ValidationError({"external_id": message})
             self._players[external_id] = self.newcomer(external_id, result.get("name") or external_id[:NAME_LENGTH])
         return self._players[external_id]
 

@@ -79,6 +79,14 @@ def test_a_batch_is_limited_in_seats_and_stops_at_its_first_bad_match(scorer, cl
     assert refused_fields(scorer.post("matches/batch/", {"matches": [race, 0, 0]})) == ["matches.1"]
 
 
+def test_a_batch_adds_only_so_many_players(scorer, club, monkeypatch):
+    monkeypatch.setattr("ratings.api.match_requests.MAX_NEW_PLAYERS", 3, raising=False)
+    duels = [{"game": club.game().pk, "results": [{"external_id": each} for each in ids]} for ids in ("ab", "ac", "bd")]
+    assert refused_fields(scorer.post("matches/batch/", {"matches": duels})) == ["matches.2.results.1.external_id"]
+    assert not club.community.players.exists()
+    answer(scorer.post("matches/batch/", {"matches": duels[:2]}), 201)
+
+
 def test_a_page_of_large_matches_is_shorter_and_leads_to_the_rest(reader, club, monkeypatch):
     monkeypatch.setattr("communities.api.paging.MAX_PAGE_ITEMS", 60, raising=False)
     played = [club.play(*"ABCDEFGHIJ").pk for _ in range(5)]
