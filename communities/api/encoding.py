@@ -10,10 +10,6 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.utils.encoders import JSONEncoder
 
-from communities.api.errors import Refusal
-
-LARGEST_BODY = 2 * 1024 * 1024
-
 _encoder = JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
@@ -39,10 +35,7 @@ class Parser(BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        body = stream.read(LARGEST_BODY + 1)
-        if len(body) > LARGEST_BODY:
-            raise Refusal(413, "too_large", _("A request has at most %(limit)d bytes.") % {"limit": LARGEST_BODY})
         try:
-            return json.loads(body)
+            return json.load(stream)
         except (ValueError, RecursionError) as error:
             raise ParseError(_("The request is not valid JSON: %(problem)s") % {"problem": error}) from None

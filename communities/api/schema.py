@@ -18,9 +18,11 @@ REFUSALS = {
     403: "The token's role is too weak.",
     404: "There is no such thing, or it is private.",
     429: "Too many requests; wait for `Retry-After` seconds.",
+    503: "The site is busy, and nothing was stored; wait for `Retry-After` seconds.",
 }
 WRITE_REFUSALS = {
-    409: "It conflicts with an earlier request.",
+    408: "The request stopped arriving.",
+    409: "It conflicts with an earlier request, or with a result that a tournament's table has.",
     413: "The request is too large.",
     415: "The request is not of a type that this route reads.",
 }

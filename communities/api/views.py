@@ -1,7 +1,6 @@
 """The door to every API route."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any, ClassVar
 
 from django.core.exceptions import PermissionDenied
@@ -14,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from communities.api.encoding import Parser, Renderer
+from communities.api.encoding import Renderer
 from communities.api.errors import unauthenticated
 from communities.api.fields import LARGEST_ID, validated
 from communities.api.retries import created_once
@@ -75,17 +74,9 @@ class SiteView(APIView):
         if self.bearer.token_id is None:
             raise unauthenticated(_("Send a token, as “Authorization: Bearer TOKEN”."))
 
-    @cached_property
-    def sent(self) -> Any:
-        meta = self.request.META
-        if "HTTP_TRANSFER_ENCODING" in meta and not meta.get("CONTENT_LENGTH"):
-            # Django takes a chunked body, which .NET sends by default, for an empty one.
-            return Parser().parse(meta["wsgi.input"])
-        return self.request.data
-
     def body(self, serializer: type[Serializer]) -> dict[str, Any]:
         """The request's checked JSON. A PATCH may leave out any field."""
-        return validated(serializer, self.sent, partial=self.request.method == "PATCH")
+        return validated(serializer, self.request.data, partial=self.request.method == "PATCH")
 
     def query(self, serializer: type[Serializer]) -> dict[str, Any]:
         # As a plain dict, or a missing flag would read as false, like an unticked box.
@@ -142,7 +133,7 @@ class CommunityView(SiteView):
 
     def created(self, perform: Callable[[], Any]) -> Response:
         """Answer 201 with what `perform` returns, running it once for each `Idempotency-Key`."""
-        return created_once(self.request, self.actor, self.sent, perform)
+        return created_once(self.request, self.actor, self.request.data, perform)
 
 
 class NoSuchRoute(SiteView):

@@ -1,12 +1,10 @@
 """What all routes share: the error shape, limits, paging and CORS."""
 
-from io import BytesIO
 
 import pytest
 import time_machine
 from django.db import OperationalError
 
-from communities.api.encoding import LARGEST_BODY
 from communities.models import Community, Player
 from tests.api.client import Api, answer, refused_fields
 
@@ -33,7 +31,7 @@ def test_a_write_functions_refusal_has_the_same_shape(api, club):
         ("POST", "players/", b"\xff\xfe\xfd", 400, "parse_error"),
         pytest.param("POST", "players/", "[" * 100_000, 400, "parse_error", id="deep"),
         pytest.param("POST", "players/", "9" * 10_000, 400, "parse_error", id="digits"),
-        pytest.param("POST", "players/", " " * (LARGEST_BODY + 1), 413, "too_large", id="large"),
+        pytest.param("POST", "players/", " " * (2 * 1024 * 1024 + 1), 413, "too_large", id="large"),
         ("POST", "players/", "[]", 400, "invalid"),
         ("POST", "players/", "null", 400, "invalid"),
         ("PUT", "players/", "{}", 405, "method_not_allowed"),
@@ -56,11 +54,6 @@ def test_a_field_name_that_is_no_text_can_still_be_quoted(api):
 
 def test_a_form_is_told_to_send_json(api):
     assert answer(api.client.post(api.base + "players/", {"name": "Ada"}), 415)["code"] == "unsupported_media_type"
-
-
-def test_a_body_of_unstated_length_is_read(api):
-    chunked = {"CONTENT_LENGTH": "", "HTTP_TRANSFER_ENCODING": "chunked", "wsgi.input": BytesIO(b'{"name": "Ada"}')}
-    assert answer(api.client.generic("POST", api.base + "players/", **chunked), 201)["name"] == "Ada"
 
 
 def test_messages_follow_accept_language(api):
