@@ -1,25 +1,36 @@
 """The people in a soak test. Each scorer changes only their own matches, and so knows how those must end up."""
 
 import random
+import select
 import time
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from tests.live.client import BEGINNING, GUESTS, HOST, Client
+from tests.live.stalling import stalled_requests
 
 
 class Scorer(Client):
-    def __init__(self, site, token, seed):
+    def __init__(self, site, token, seed, awake):
         super().__init__(site, token)
-        self.random, self.seed = random.Random(seed), seed
+        self.random, self.seed, self.awake = random.Random(seed), seed, awake
         self.confirmed = {}  # by id: reference, time and scores
         self.deleted = set()
         self.done = 0
 
     def work(self, operations):
         for _ in range(operations):
+            self.awake.wait()
             actions = [self.record_now, self.backdate, self.edit, self.delete] if self.confirmed else [self.record_now]
             self.random.choices(actions, [10, 4, 4, 2][: len(actions)])[0]()
             self.done += 1
+
+    def record_until(self, finished):
+        """Returns the references."""
+        references = []
+        while not finished.is_set():
+            references.append(self.record(reference=f"late-{self.seed}-{len(references)}")["reference"])
+        return references
 
     def record_now(self):
         self._save("POST", "matches/", f"new-{self.seed}-{self.done}", datetime.now(UTC))
@@ -62,24 +73,41 @@ def scores_of(results):
     return {player_id(result["player"]): result["score"] for result in results}
 
 
-def change_rules(admin, finished):
+def change_rules(admin, awake, finished):
     """Returns how many times."""
     changes = 0
     while not changes or not finished.wait(3):
+        awake.wait()
         changes += 1
         since = {"effective_from": (BEGINNING + timedelta(hours=changes)).isoformat()} if changes % 2 else {}
         admin.ask("PATCH", "arenas/main/", {"parameters": {"start_rating": changes % 50}, **since})
     return changes
 
 
-def read_boards(reader, finished):
-    """The host plays in every match, so on a board that is whole, they have as many as the guests together."""
-    boards = 0
-    while not finished.wait(0.05):
-        matches = {row["player"]["name"]: row["matches"] for row in reader.board()["results"]}
-        assert matches.pop(HOST) == sum(matches.values())
-        boards += 1
-    return boards
+class Reader(Client):
+    def __init__(self, site, token, awake):
+        super().__init__(site, token)
+        self.awake = awake
+
+    def read_until(self, finished):
+        """The host plays in every match, so on a board that is whole, they have as many as the guests together."""
+        while not finished.wait(0.05):
+            self.awake.wait()
+            matches = {row["player"]["name"]: row["matches"] for row in self.board()["results"]}
+            assert matches.pop(HOST) == sum(matches.values())
+            assert self.send("GET", "/c/club/").ok
+            assert self.send("GET", "/healthz").ok
+
+
+def stall_requests(site, count, awake, finished):
+    """Keeps that many bodies half sent, and checks that the site ends each within 30 s."""
+    while not finished.is_set():
+        awake.wait()
+        with suppress(ConnectionError), stalled_requests(site.port, count) as stalled:  # a web process may be killed
+            deadline = time.monotonic() + 30
+            for connection in stalled:
+                while not (finished.is_set() or select.select([connection], [], [], 0.2)[0]):
+                    assert time.monotonic() < deadline
 
 
 def wait_for_share(scorers, operations, finished):
