@@ -44,6 +44,15 @@ def update_game(actor: Actor, game: Game, *, name: str | None = None, low_wins: 
     return game
 
 
+def delete_game(actor: Actor, game: Game) -> None:
+    """For one that was never played."""
+    actor.require(Action.ADMINISTER)
+    with writing(actor.community.pk):
+        game = actor.community.games.get(pk=game.pk)
+        audit.log(actor, game, "deleted", before={"name": game.name})
+        game.delete()
+
+
 def _rename(game: Game, name: str) -> None:
     _refuse_taken(game.community, name, but_for=game)
     if game.name_key not in name_keys(name):

@@ -107,7 +107,7 @@ def _absorb(source: Player, target: Player) -> None:
     source.delete()
     target.save()
     if target.user_id:
-        target.claims.all().delete()
+        target.claims.update(is_rejected=True)
         target.invitations.all().delete()
 
 

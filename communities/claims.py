@@ -17,6 +17,10 @@ def claimable_players(community: Community) -> QuerySet[Player]:
     return community.players.filter(user=None, anonymised=False)
 
 
+def waiting_claims(community: Community) -> QuerySet[Claim]:
+    return community.claims.filter(is_rejected=False)
+
+
 def needs_approval(actor: Actor) -> bool:
     trusting = actor.community.invitations.filter(trusted=actor.user_id, expires_at__gt=timezone.now())
     return not (actor.can(Action.ADMINISTER) or trusting.exists())
@@ -30,9 +34,9 @@ def claim_player(actor: Actor, player: Player) -> Claim | None:
             _link(actor, player, user_id)
             return None
         player = _free_for(actor.community, player, user_id)
-        return Claim.objects.update_or_create(community=actor.community, user_id=user_id, defaults={"player": player})[
-            0
-        ]
+        # A new id, so that an admin's open page cannot approve a choice that it does not show.
+        actor.community.claims.filter(user=user_id).delete()
+        return actor.community.claims.create(user_id=user_id, player=player)
 
 
 def join_as_new_player(actor: Actor, name: str) -> Player:
@@ -44,19 +48,22 @@ def join_as_new_player(actor: Actor, name: str) -> Player:
 def approve_claim(actor: Actor, claim: Claim) -> Player:
     actor.require(Action.ADMINISTER)
     with writing(actor.community.pk):
-        claim = actor.community.claims.get(pk=claim.pk)
+        claim = waiting_claims(actor.community).get(pk=claim.pk)
         return _link(actor, claim.player, claim.user_id)
 
 
 def reject_claim(actor: Actor, claim: Claim) -> None:
-    """An admin turns it down, or its maker withdraws it."""
+    """An admin turns it down, or its maker withdraws it, even once it is turned down."""
     if claim.user_id != actor.user_id:
         actor.require(Action.ADMINISTER)
     with writing(actor.community.pk):
         claim = actor.community.claims.get(pk=claim.pk)
-        if claim.user_id != actor.user_id:
+        if claim.user_id == actor.user_id:
+            claim.delete()
+        elif not claim.is_rejected:
             audit.log(actor, claim.player, "claim rejected", before={"user_id": claim.user_id})
-        claim.delete()
+            claim.is_rejected = True
+            claim.save()
 
 
 def link_player(actor: Actor, player: Player, user_id: int) -> Player:
@@ -101,7 +108,7 @@ def _link(actor: Actor, player: Player, user_id: int) -> Player:
     player.user_id = user_id
     player.save()
     community.claims.filter(user=user_id).delete()
-    player.claims.all().delete()
+    player.claims.update(is_rejected=True)
     player.invitations.all().delete()
     Invitation.trusted.through.objects.filter(invitation__community=community, user=user_id).delete()
     audit.log(actor, player, "claimed", after={"user_id": user_id})

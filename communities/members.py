@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 
 from communities import audit
 from communities.models import Membership, Role, User
+from communities.models.invitations import Invitation, InvitationQuerySet
 from communities.permissions import Action, Actor
+from communities.tokens import end_tokens
 from communities.writing import writing
 
 GRANTABLE_ROLES = (Role.MEMBER, Role.SCORER, Role.ADMIN)
@@ -24,7 +26,7 @@ def set_role(actor: Actor, membership: Membership, role: int) -> Membership:
     with writing(actor.community.pk):
         membership = _other_than_owner(actor, membership)
         if role < Role.ADMIN:
-            _revoke_ways_back(membership)
+            _revoke_invitations(actor, ways_back(membership))
         _store_role(actor, membership, role)
     return membership
 
@@ -36,7 +38,8 @@ def remove_member(actor: Actor, membership: Membership) -> None:
     community = actor.community
     with writing(community.pk):
         membership = _other_than_owner(actor, membership)
-        _revoke_ways_back(membership)
+        _revoke_invitations(actor, ways_back(membership))
+        end_tokens(actor, membership.user_id)
         community.players.filter(user=membership.user_id).update(user=None)
         community.claims.filter(user=membership.user_id).delete()
         verb = "left" if membership.user_id == actor.user_id else "removed"
@@ -83,6 +86,14 @@ def delete_account(user: User) -> None:
         user.delete()
 
 
+def ways_back(membership: Membership) -> InvitationQuerySet:
+    """What goes with an admin: the invitations that they made, and any that would make them an admin again."""
+    known = Invitation.objects.filter(
+        Q(created_by=membership.user_id) | Q(role=Role.ADMIN), community=membership.community_id
+    )
+    return known if membership.role >= Role.ADMIN else known.none()
+
+
 def _other_than_owner(actor: Actor, membership: Membership) -> Membership:
     membership = actor.community.memberships.get(pk=membership.pk)
     if membership.role == Role.OWNER:
@@ -90,10 +101,10 @@ def _other_than_owner(actor: Actor, membership: Membership) -> Membership:
     return membership
 
 
-def _revoke_ways_back(membership: Membership) -> None:
-    """A departing admin knows the links that they made, and has seen any that would make them an admin again."""
-    if membership.role == Role.ADMIN:
-        membership.community.invitations.filter(Q(created_by=membership.user_id) | Q(role=Role.ADMIN)).delete()
+def _revoke_invitations(actor: Actor, invitations: InvitationQuerySet) -> None:
+    for invitation in invitations.usable():
+        audit.log(actor, invitation, "revoked", before={"role": invitation.role})
+    invitations.delete()
 
 
 def _store_role(actor: Actor, membership: Membership, role: int) -> None:

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from communities.models import Community, Membership, Player, Role
+from communities.models.invitations import Claim
 
 NO_ROLE = 0
 
@@ -76,3 +77,14 @@ class Actor:
             return None
         players = Player.objects.filter(community=self.community, user=self.user_id)
         return players.values_list("id", flat=True).first()
+
+    @cached_property
+    def claim(self) -> Claim | None:
+        """This member's, while it waits or once it is turned down."""
+        if self.role == NO_ROLE or self.user_id is None or self.player_id:
+            return None
+        return self.community.claims.filter(user=self.user_id).select_related("player").first()
+
+    @cached_property
+    def claims_to_decide(self) -> int:
+        return self.community.claims.filter(is_rejected=False).count() if self.can(Action.ADMINISTER) else 0

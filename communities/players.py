@@ -1,7 +1,8 @@
 """Adding and changing players, and finding them again by any handle they have had."""
 
 import re
-from collections.abc import Container, Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -47,23 +48,18 @@ def surviving_player_ids(community: Community, ids: Iterable[int]) -> dict[int, 
 
 def free_player_name(name: str, taken_keys: Container[str]) -> str:
     """The name itself, or for a namesake "Lev (2)"."""
-    candidate, number = name, 1
-    while name_key(candidate) in taken_keys:
-        number += 1
-        suffix = f" ({number})"
-        candidate = name[: NAME_LENGTH - len(suffix)].rstrip() + suffix
-    return candidate
+    return _free_name(name, lambda candidate: name_key(candidate) in taken_keys)
 
 
-def taken_name_keys(community: Community, beginning: str = "") -> set[str]:
-    former = community.player_aliases.filter(kind=Kind.NAME, key__startswith=beginning).values_list("key", flat=True)
-    return {*community.players.filter(name_key__startswith=beginning).values_list("name_key", flat=True), *former}
+def taken_name_keys(community: Community) -> set[str]:
+    former = community.player_aliases.filter(kind=Kind.NAME).values_list("key", flat=True)
+    return {*community.players.values_list("name_key", flat=True), *former}
 
 
 def create_player(actor: Actor, name: str, external_id: str = "") -> Player:
     """Refuses a name that is taken, unless different outside ids show the two to be namesakes."""
     actor.require(Action.SCORE if external_id else Action.RECORD)
-    name, external_id = clean_name(name), _clean_external_id(external_id)
+    name, external_id = clean_name(name), clean_external_id(external_id)
     with writing(actor.community.pk):
         _refuse_taken_id(actor.community, external_id)
         return _create(actor, name, external_id, player_named(actor.community, name))
@@ -72,7 +68,7 @@ def create_player(actor: Actor, name: str, external_id: str = "") -> Player:
 def find_or_create_player(actor: Actor, name: str = "", external_id: str = "") -> tuple[Player, bool]:
     """The player that a game server means, and whether they are new. Outside ids are matched before names."""
     actor.require(Action.SCORE)
-    community, external_id = actor.community, _clean_external_id(external_id)
+    community, external_id = actor.community, clean_external_id(external_id)
     with writing(community.pk):
         digests = Digests(community)
         if external_id and (known := _by_id(community, _holder_of(community, external_id, digests))):
@@ -96,13 +92,18 @@ def update_player(
     external_id: str | None = None,
     retired: bool | None = None,
 ) -> Player:
-    """Rename, retire or bring back. A former name stays as an alias, so that old files still find the player."""
-    actor.require(Action.ADMINISTER)
+    """Rename, retire or bring back. A former name stays as an alias, so that old files still find the player.
+
+    A member may rename their own player. All else is for admins.
+    """
+    actor.require(Action.RECORD)
     with writing(actor.community.pk):
         player = actor.community.players.get(pk=player.pk)
+        if player.user_id is None or player.user_id != actor.user_id or (external_id, retired) != (None, None):
+            actor.require(Action.ADMINISTER)
         wanted = {
             "name": None if name is None or name == player.name else clean_name(name),
-            "external_id": external_id and _clean_external_id(external_id),
+            "external_id": external_id and clean_external_id(external_id),
             "retired": retired,
         }
         changes = {field: value for field, value in wanted.items() if value not in (None, getattr(player, field))}
@@ -115,6 +116,15 @@ def update_player(
         if changes:
             _store(actor, player, changes)
     return player
+
+
+def delete_player(actor: Actor, player: Player) -> None:
+    """For one who never played. The log keeps no name, since nobody is left to anonymise."""
+    actor.require(Action.ADMINISTER)
+    with writing(actor.community.pk):
+        player = actor.community.players.get(pk=player.pk)
+        audit.log(actor, player, "deleted")
+        player.delete()
 
 
 def forget_alias(actor: Actor, alias: PlayerAlias) -> None:
@@ -136,11 +146,23 @@ def _create(actor: Actor, name: str, external_id: str, namesake: Player | None) 
     if namesake:
         if not (external_id and namesake.external_id):
             raise _name_taken(namesake)
-        # A long name is cut to make room for its number.
-        name = free_player_name(name, taken_name_keys(actor.community, name_key(name[: NAME_LENGTH // 2])))
+        name = _free_name(name, lambda candidate: _id_by_name(actor.community, candidate) is not None)
     player = Player.objects.create(community=actor.community, name=name, external_id=external_id)
     audit.log(actor, player, "created")
     return player
+
+
+def _free_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    """Searches by halves, since a game server may bring thousands who are all called "Player"."""
+
+    def numbered(number: int) -> str:
+        suffix = f" ({number})"
+        return name[: NAME_LENGTH - len(suffix)].rstrip() + suffix if number > 1 else name
+
+    free = 1
+    while is_taken(numbered(free)):
+        free *= 2
+    return numbered(bisect_left(range(free), True, free // 2 + 1, key=lambda each: not is_taken(numbered(each))))
 
 
 def _store(actor: Actor, player: Player, changes: dict[str, Any]) -> None:
@@ -161,7 +183,7 @@ def _name_taken(namesake: Player) -> ValidationError:
     return ValidationError({"name": _("%(name)s is already a player here.") % {"name": namesake.name}})
 
 
-def _clean_external_id(external_id: str) -> str:
+def clean_external_id(external_id: str) -> str:
     external_id = external_id.strip()
     if len(external_id) > EXTERNAL_ID_LENGTH or not external_id.isprintable():
         message = _("Enter text of at most %(limit)d characters.") % {"limit": EXTERNAL_ID_LENGTH}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from communities import audit
@@ -58,7 +59,9 @@ def identify(secret: str | None, slug: str) -> tuple[Bearer | None, Actor | None
         LEFT JOIN communities_token t ON t.digest = %s
         LEFT JOIN communities_user u ON u.id = t.owner_id
         LEFT JOIN communities_community c ON c.slug = %s
-        LEFT JOIN communities_membership m ON m.community_id = c.id AND m.user_id = t.owner_id""",
+        LEFT JOIN communities_membership m ON m.community_id = c.id AND m.user_id = t.owner_id AND NOT EXISTS (
+            SELECT 1 FROM communities_token_barred_from b WHERE b.token_id = t.id AND b.community_id = c.id
+        )""",
         [_digest(secret) if secret else "", slug],
     )
     token, (is_active, owners_role, *columns) = rows[0][:6], rows[0][6:]
@@ -93,10 +96,28 @@ def revoke_token(token: Token, user_id: int) -> None:
         if token.owner_id != user_id:
             actor.require(Action.ADMINISTER)
         with writing(actor.community.pk):
-            audit.log(actor, token, "revoked", before={"name": token.name, "role": token.role})
-            token.delete()
+            _revoke_bot_token(actor, token)
     else:
         Token.objects.get(pk=token.pk, owner=user_id).delete()
+
+
+def end_tokens(actor: Actor, user_id: int) -> None:
+    """No token that someone has when they leave a community works there again, even if they come back."""
+    community = actor.community
+    for token in bots_of(community, user_id):
+        _revoke_bot_token(actor, token)
+    community.tokens.filter(owner=user_id).delete()
+    for token in Token.objects.filter(owner=user_id, community=None):
+        token.barred_from.add(community)
+
+
+def bots_of(community: Community, user_id: int | None) -> QuerySet[Token]:
+    return community.tokens.filter(owner=user_id or 0, is_bot=True).order_by("id")
+
+
+def _revoke_bot_token(actor: Actor, token: Token) -> None:
+    audit.log(actor, token, "revoked", before={"name": token.name, "role": token.role})
+    token.delete()
 
 
 def _issue(name: str, role: int, **fields: object) -> tuple[Token, str]:

@@ -57,8 +57,6 @@ def _detach_account(actor: Actor, user_id: int) -> None:
     community = actor.community
     for membership in community.memberships.filter(user=user_id).exclude(role=Role.OWNER):
         remove_member(actor, membership)
-    if not community.memberships.filter(user=user_id).exists():
-        community.tokens.filter(owner=user_id).delete()  # they no longer work, but are listed with their maker
     community.matches.filter(recorded_by=user_id).update(recorded_by=None)
     for rows in community.audit_entries, community.imports:
         rows.filter(user=user_id).update(user=None)

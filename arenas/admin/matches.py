@@ -6,22 +6,22 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from arenas.drafts import MatchDraft, Seat, checked_seats
-from arenas.matches import delete_match, reseat
+from arenas.matches import delete_match, record_match, update_match
 from arenas.models import Match, Result
-from communities import audit
-from communities.admin.base import ExactTimesForm, FactAdmin
-from communities.permissions import Actor
-from communities.writing import writing
+from communities.admin.base import FactAdmin, FactForm, operator
+from communities.pages.editing import EditMixin
 
 
 class ResultsFormSet(forms.BaseInlineFormSet):
     def clean(self) -> None:
+        if {form.instance.pk for form in self.initial_forms} != {row.pk for row in self.get_queryset()}:
+            raise ValidationError("Someone changed the results while you were editing. Open the match again.")
         if any(self.errors):
             return
         kept = [form for form in self.forms if form.cleaned_data and not form.cleaned_data.get("DELETE")]
         seats = [Seat(*(getattr(form.instance, field) for field in Seat._fields)) for form in kept]
         try:
-            checked_seats(seats)
+            self.seats = checked_seats(seats)
         except ValidationError as error:
             for key, messages in error.message_dict.items():
                 if key == "results":
@@ -30,14 +30,19 @@ class ResultsFormSet(forms.BaseInlineFormSet):
                 kept[int(number)].add_error(field, messages)
 
 
+class ResultForm(EditMixin, forms.ModelForm):
+    pass
+
+
 class ResultInline(admin.TabularInline):
     model = Result
+    form = ResultForm
     formset = ResultsFormSet
     autocomplete_fields = ["player"]
     extra = 2
 
 
-class MatchForm(ExactTimesForm):
+class MatchForm(FactForm):
     def clean(self) -> dict[str, Any]:
         cleaned = super().clean()
         tournament, played_at = cleaned.get("tournament"), cleaned.get("played_at")
@@ -63,24 +68,11 @@ class MatchAdmin(FactAdmin):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         match = form.instance
-        with writing(match.community_id):
-            before = MatchDraft.of(Match.objects.get(pk=match.pk)).as_json() if change else None
-            match.recorded_by_id = match.recorded_by_id if change else request.user.pk
-            match.save()
-            super().save_related(request, form, formsets, change)
-            typed = MatchDraft.of(match).seats
-            if (tidied := checked_seats(typed)) != typed:
-                # "Red" and "red" are one team, as they are everywhere else.
-                reseat(match, tidied)
-            after = MatchDraft.of(match).as_json()
-            if after != before:
-                audit.log(
-                    _operator(request, match), match, "changed" if change else "created", before=before, after=after
-                )
+        actor, draft = operator(request, match), MatchDraft.of(match, formsets[0].seats)
+        match.pk = (update_match(actor, match, draft) if change else record_match(actor, draft)).pk
+
+    def construct_change_message(self, *args: Any, **kwargs: Any) -> list[Any]:
+        return []
 
     def delete_model(self, request: HttpRequest, obj: Match) -> None:
-        delete_match(_operator(request, obj), obj)
-
-
-def _operator(request: HttpRequest, match: Match) -> Actor:
-    return Actor.operator(match.community, request.user.pk)
+        delete_match(operator(request, obj), obj)

@@ -1,19 +1,39 @@
 """What the operator's admin pages share."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.utils import unquote
+from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from communities.names import clean_name, name_key
+from communities.models import Community
+from communities.models.base import Fact
+from communities.names import name_key
+from communities.pages.editing import EditMixin
+from communities.permissions import Actor
+from communities.writing import writing
 
 
-class ExactTimesForm(forms.ModelForm):
+def operator(request: HttpRequest, obj: Any) -> Actor:
+    return Actor.operator(Community.objects.get(pk=_community_id(obj)), request.user.pk)
+
+
+def _community_id(obj: Any) -> int:
+    return obj.pk if isinstance(obj, Community) else obj.owner_id if isinstance(obj, Fact) else obj.community_id
+
+
+class FactForm(forms.ModelForm):
+    refusal: ValidationError | None = None
+
     def clean(self) -> dict[str, Any]:
+        if self.refusal:
+            self.add_error(None, self.refusal.messages)
         # The time widget drops microseconds, which would reorder a match that was saved unchanged.
         for name, value in self.cleaned_data.items():
             stored = getattr(self.instance, name, None) if isinstance(value, datetime) else None
@@ -22,24 +42,21 @@ class ExactTimesForm(forms.ModelForm):
         return super().clean() or self.cleaned_data
 
 
-class UniqueNameForm(ExactTimesForm):
-    """The constraint is on `name_key`, which no form shows, so Django would not check it."""
+class GuardedChanges(admin.ModelAdmin):
+    """A change form saves only what its user changed, compared while the row is locked."""
 
-    def clean(self) -> dict[str, Any]:
-        cleaned = super().clean()
-        community = cleaned.get("community") or self.instance.community_id
-        if "name" in cleaned and community:
-            namesakes = type(self.instance).objects.filter(
-                community=community, name_key=name_key(clean_name(cleaned["name"]))
-            )
-            if namesakes.exclude(pk=self.instance.pk).exists():
-                self.add_error("name", "This community already has one with that name.")
-        return cleaned
+    def lock(self, obj: Any) -> AbstractContextManager:
+        raise NotImplementedError
 
-    def _get_validation_exclusions(self) -> set[str]:
-        # Once it is read-only, Django would skip every constraint that names the community.
-        excluded = super()._get_validation_exclusions()  # type: ignore[misc]
-        return excluded - {"community"} if self.instance.pk else excluded
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        if obj:
+            kwargs["form"] = type(self.form.__name__, (EditMixin, self.form), {})
+        return super().get_form(request, obj, change=change, **kwargs)
+
+    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
+        obj = self.get_object(request, unquote(object_id)) if object_id and request.method == "POST" else None
+        with self.lock(obj) if obj else nullcontext():
+            return super().changeform_view(request, object_id, *args, **kwargs)
 
 
 class OneByOneDeletion(admin.ModelAdmin):
@@ -50,8 +67,10 @@ class OneByOneDeletion(admin.ModelAdmin):
             self.delete_model(request, each)
 
 
-class FactAdmin(OneByOneDeletion):
-    form = ExactTimesForm
+class FactAdmin(GuardedChanges, OneByOneDeletion):
+    """Writes through the site's own functions, which check and log. Subclasses say which."""
+
+    form = FactForm
     list_per_page = 25
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -60,9 +79,39 @@ class FactAdmin(OneByOneDeletion):
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
         return (*self.readonly_fields, *(self.set_once if obj else ()))
 
+    def lock(self, obj: Any) -> AbstractContextManager:
+        return writing(_community_id(obj))
+
+    def create(self, request: HttpRequest, obj: Any) -> Model:
+        """`obj` is unsaved, and holds what the form says."""
+        raise NotImplementedError
+
+    def update(self, actor: Actor, obj: Any, changes: dict[str, Any]) -> Model:
+        raise NotImplementedError
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.pk = (self.update(operator(request, obj), obj, form.changes) if change else self.create(request, obj)).pk
+
+    def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except ValidationError as refusal:
+            # The write is rolled back. The second pass fails validation, and so shows the form as it was typed.
+            request.refusal = refusal
+            return super().changeform_view(request, *args, **kwargs)
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        form.refusal = getattr(request, "refusal", None)
+        return form
+
+    def log_addition(self, *args: Any, **kwargs: Any) -> Any:
+        """The community's audit log has it. Django's own would keep names where anonymising cannot reach."""
+
+    log_change = log_deletions = log_addition
+
 
 class NamedAdmin(FactAdmin):
-    form = UniqueNameForm
     search_fields = ["name_key"]
     autocomplete_fields = ["community"]
     list_select_related = ["community"]

@@ -65,6 +65,8 @@ class Communities(SiteView):
         """The public ones and your own, by slug."""
         bearer = self.bearer
         memberships = Membership.objects.filter(community=OuterRef("pk"), user=bearer.owner_id or 0)
+        barred = Token.barred_from.through.objects.filter(token=bearer.token_id or 0)
+        memberships = memberships.exclude(community__in=barred.values("community"))
         communities = Community.objects.annotate(owners_role=Subquery(memberships.values("role")))
         mine = Q(owners_role__isnull=False) if bearer.owner_id else Q(pk=bearer.community_id or 0)
         if bearer.community_id:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -17,6 +17,7 @@ from communities.api.schema import operation
 from communities.api.views import CommunityView, SiteView
 from communities.members import GRANTABLE_ROLES
 from communities.models.invitations import Invitation, ShareLink
+from communities.models.tokens import Token
 from communities.names import NAME_LENGTH
 from communities.pages.links import full_url
 from communities.permissions import Action
@@ -92,6 +93,8 @@ class Join(SiteView):
         invitation = Invitation.objects.with_secret(self.body(JoinSerializer)["secret"])
         if invitation is None or invitation.community is None:
             raise ValidationError({"secret": _("This invitation no longer works. Ask for a new one.")})
+        if Token.objects.filter(pk=self.bearer.token_id or 0, barred_from=invitation.community).exists():
+            raise PermissionDenied(_("This token is from before you left that community. Make a new one."))
         invitations.accept_invitation(user, invitation)
         actor = self.bearer.at(invitation.community, user.memberships.get(community=invitation.community).role)
         return Response(describe_community(actor.community, actor.role))

@@ -12,11 +12,14 @@ from rest_framework.response import Response
 from communities import claims, members
 from communities.api.fields import Body, Id, Moment, RoleName, role_name, timestamp
 from communities.api.paging import PageQuery, page_of, paged
+from communities.api.players import PlayerSerializer, describe_player
 from communities.api.schema import operation
 from communities.api.views import CommunityView
 from communities.models import Community, Player
 from communities.models.invitations import Claim
+from communities.names import NAME_LENGTH
 from communities.permissions import Action
+from communities.players import update_player
 from communities.writing import writing
 
 
@@ -32,7 +35,18 @@ class ClaimSerializer(Body):
     id = Id(read_only=True)
     username = serializers.CharField(read_only=True)
     player = Id()
+    rejected = serializers.BooleanField(read_only=True)
     created_at = Moment(read_only=True)
+
+
+class ClaimQuery(PageQuery):
+    rejected = serializers.BooleanField(
+        default=False, help_text="Those that were turned down, in place of the waiting."
+    )
+
+
+class OwnNameSerializer(Body):
+    name = serializers.CharField(max_length=NAME_LENGTH)
 
 
 class Members(CommunityView):
@@ -51,6 +65,27 @@ class OwnMembership(CommunityView):
     def get(self, request: Request) -> Response:
         """For a personal token."""
         return Response(_describe(_members(self.community).get(user=self.actor.user_id or 0)))
+
+
+class OwnPlayer(CommunityView):
+    needs = {"PATCH": Action.RECORD, "DELETE": Action.RECORD}
+
+    @operation("rename_own_player", PlayerSerializer, body=OwnNameSerializer)
+    def patch(self, request: Request) -> Response:
+        """For a personal token."""
+        player = update_player(self.actor, self._player(), **self.body(OwnNameSerializer))
+        return Response(describe_player(self.actor, player))
+
+    @operation("unlink_own_player")
+    def delete(self, request: Request) -> Response:
+        """Say that the player is not you. The player and their matches stay."""
+        claims.unlink_player(self.actor, self._player())
+        return Response(status=204)
+
+    def _player(self) -> Player:
+        if self.actor.player_id is None:
+            raise ValidationError({"player": _("You have no player in this community.")})
+        return Player(pk=self.actor.player_id)
 
 
 class OneMember(CommunityView):
@@ -91,10 +126,10 @@ class HandOver(CommunityView):
 class Claims(CommunityView):
     needs = {"GET": Action.RECORD, "POST": Action.RECORD}
 
-    @operation("list_claims", page_of(ClaimSerializer), query=PageQuery)
+    @operation("list_claims", page_of(ClaimSerializer), query=ClaimQuery)
     def get(self, request: Request) -> Response:
         """Those that wait for an admin. Anyone else sees only their own."""
-        waiting = self.community.claims.select_related("user")
+        waiting = self.community.claims.filter(is_rejected=self.query(ClaimQuery)["rejected"]).select_related("user")
         if not self.actor.can(Action.ADMINISTER):
             waiting = waiting.filter(user=self.actor.user_id or 0)
         return Response(paged(request, waiting, ["id"], lambda page: list(map(_describe_claim, page))))
@@ -146,4 +181,10 @@ def _describe(member: Any) -> dict[str, Any]:
 
 def _describe_claim(claim: Claim) -> dict[str, Any]:
     created_at = timestamp(claim.created_at)
-    return {"id": claim.pk, "username": claim.user.username, "player": claim.player_id, "created_at": created_at}
+    return {
+        "id": claim.pk,
+        "username": claim.user.username,
+        "player": claim.player_id,
+        "rejected": claim.is_rejected,
+        "created_at": created_at,
+    }

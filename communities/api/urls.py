@@ -7,6 +7,7 @@ urlpatterns = [
     path("players/", players.Players.as_view()),
     path("members/", members.Members.as_view()),
     path("members/me/", members.OwnMembership.as_view()),
+    path("members/me/player/", members.OwnPlayer.as_view()),
     path("members/<int:id>/", members.OneMember.as_view()),
     path("members/<int:id>/hand-over/", members.HandOver.as_view()),
     path("claims/", members.Claims.as_view()),

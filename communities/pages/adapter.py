@@ -19,12 +19,10 @@ from communities.models.invitations import Invitation
 from communities.models.users import user_named
 from communities.names import name_key
 
-HELD_INVITATION = "invitation"
-
 
 def held_invitation(request: HttpRequest) -> Invitation | None:
-    """The one that this visitor last opened, if it still works."""
-    return Invitation.objects.with_secret(request.session.get(HELD_INVITATION, ""))
+    """The one at whose address the visitor is signing up. Each tab thus has its own."""
+    return getattr(request, "invitation", None)
 
 
 class SignupForm(forms.SignupForm):
@@ -51,12 +49,9 @@ class AccountAdapter(DefaultAccountAdapter):
                 user.save()
                 if invitation:
                     accept_invitation(user, invitation)
-                elif not settings.SIGNUP_OPEN:
-                    raise ImmediateHttpResponse(redirect("account_signup"))
         except (ValidationError, IntegrityError):
             # Someone else has just taken the invitation's last use, or the username.
-            raise ImmediateHttpResponse(redirect("account_signup")) from None
-        request.session.pop(HELD_INVITATION, None)
+            raise ImmediateHttpResponse(redirect(request.path)) from None
         return user
 
     def get_signup_redirect_url(self, request: Any) -> str:
@@ -78,6 +73,15 @@ class AccountAdapter(DefaultAccountAdapter):
         if user := user_named(credentials.get("username", "")):
             credentials["username"] = user.username
         return super().authenticate(request, **credentials)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """Guesses count against one password, so a new one lifts the lockout, however it was set."""
+        user = user_named(credentials.get("username", ""))
+        return (
+            f"login:{user.pk}:{user.password}"
+            if user
+            else super()._get_login_attempts_cache_key(request, **credentials)
+        )
 
     def send_mail(self, template_prefix: str, email: str, context: dict) -> None:
         if settings.MAIL_ENABLED:

@@ -85,7 +85,7 @@ class EditField(forms.BoundField):
 
     @property
     def _signer(self) -> Signer:
-        return Signer(salt=self._shown_name)
+        return Signer(salt=f"shown-{self.name}")
 
     def _signed_initial(self) -> str:
         value = self._initial_as_data()

@@ -107,7 +107,11 @@ class NameForm(forms.Form):
     name = forms.CharField(label=pgettext_lazy("person", "Name"), max_length=NAME_LENGTH)
 
 
-class PlayerForm(EditMixin, NameForm):
+class RenameForm(EditMixin, NameForm):
+    pass
+
+
+class PlayerForm(RenameForm):
     external_id = forms.CharField(
         label=_("Outside id"), required=False, help_text=_("How a game server or another app knows this player.")
     )

@@ -52,7 +52,8 @@ def invitation(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 @community_page(Action.ADMINISTER)
 @require_POST
 def revoke_invitation(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    invitations.revoke_invitation(actor, actor.community.invitations.get(pk=pk))
+    for present in actor.community.invitations.filter(pk=pk):  # none, if another admin was quicker
+        invitations.revoke_invitation(actor, present)
     messages.success(request, _("The link no longer works."))
     return redirect("invitations", actor.community.slug)
 
@@ -81,7 +82,8 @@ def share_link(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 @community_page(Action.ADMINISTER)
 @require_POST
 def revoke_share_link(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    invitations.revoke_share_link(actor, actor.community.share_links.get(pk=pk))
+    for present in actor.community.share_links.filter(pk=pk):
+        invitations.revoke_share_link(actor, present)
     messages.success(request, _("The link no longer works."))
     return redirect("share-links", actor.community.slug)
 

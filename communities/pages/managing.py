@@ -11,6 +11,7 @@ from communities.invitations import open_invitations
 from communities.pages.access import community_page, page
 from communities.pages.editing import under_write_lock
 from communities.pages.forms import CommunityForm, TypedConfirmationForm
+from communities.pages.lookalikes import lookalikes
 from communities.pages.submitting import posted, refusals_on
 from communities.permissions import Action, Actor
 
@@ -22,9 +23,15 @@ def hub(request: HttpRequest, actor: Actor) -> HttpResponse:
         "members": community.memberships.count(),
         "players": community.players.count(),
         "invitations": open_invitations(community).count(),
-        "claims": community.claims.count(),
     }
-    return page(request, actor, "communities/manage.html", counts=counts, has_matches=community.matches.exists())
+    return page(
+        request,
+        actor,
+        "communities/manage.html",
+        counts=counts,
+        has_matches=community.matches.exists(),
+        lookalikes=lookalikes(community),
+    )
 
 
 @community_page(Action.ADMINISTER)

@@ -98,7 +98,9 @@ def _tokens_at(actor: Actor) -> QuerySet[Token]:
     """One's own that work here and, for an admin, the community's bots."""
     own = Q(owner=actor.user_id) & (Q(community=actor.community) | Q(community=None))
     bots = Q(community=actor.community, is_bot=True)
-    return Token.objects.filter(own | bots if actor.can(Action.ADMINISTER) else own)
+    return Token.objects.filter(own | bots if actor.can(Action.ADMINISTER) else own).exclude(
+        barred_from=actor.community
+    )
 
 
 def _listed(tokens: QuerySet[Token]) -> QuerySet[Token]:

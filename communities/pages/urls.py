@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from communities.pages import account, anonymising, games, joining, links, managing, members, players
+from communities.pages import account, anonymising, games, joining, links, managing, members, own_player, players
 
 manage = [
     path("", managing.hub, name="manage"),
@@ -24,6 +24,9 @@ manage = [
 community: list[URLPattern | URLResolver] = [
     path("manage/", include(manage)),
     path("claim/", joining.claim, name="claim"),
+    path("claim/withdraw/", joining.withdraw_claim, name="claim-withdraw"),
+    path("me/", own_player.rename, name="own-player"),
+    path("me/not-me/", own_player.not_me, name="not-me"),
     path("leave/", members.leave, name="leave"),
     path("players/<int:pk>/edit/", players.edit, name="player-edit"),
     path("players/<int:pk>/forget-alias/", players.forget_alias, name="player-forget-alias"),
@@ -36,9 +39,10 @@ community: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    # These two stand in front of django-allauth's, which take a mail server for granted.
+    # These stand in front of django-allauth's, which take a mail server for granted and know no invitations.
     path("accounts/password/reset/", account.reset_password, name="account_reset_password"),
     path("accounts/email/", account.change_email, name="account_email"),
+    path("accounts/signup/", joining.sign_up, name="account_signup"),
     path("accounts/", include("allauth.urls")),
     path("account/", account.account, name="account"),
     path("account/delete/", account.delete, name="account-delete"),

@@ -86,7 +86,7 @@ def test_a_token_is_never_stronger_than_its_owner_is_now(community, operator, me
     set_role(operator, user.memberships.get(), Role.SCORER)
     assert role_of(api) == "scorer"
     remove_member(operator, user.memberships.get())
-    assert api.get("").status_code == 404
+    assert api.get("").status_code == (401 if is_bot else 404)
 
 
 def test_a_token_is_never_stronger_than_it_was_made(community, member_with):

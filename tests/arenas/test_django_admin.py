@@ -1,12 +1,18 @@
 from datetime import timedelta
 
 import pytest
+from django.apps import apps
 from django.contrib import admin
+from django.contrib.admin.models import LogEntry
 from django.urls import reverse
 
+from arenas.configuring import create_arena
+from arenas.matches import update_match
 from arenas.models import Arena, Match
-from communities.models import AuditEntry, Community, Membership, Player, Role
+from communities.founding import update_community
+from communities.models import AuditEntry, Community, Membership, Player, Role, User
 from tests.club import START, Club
+from tests.tabs import Tab
 
 
 def match_form(club, rows, **fields):
@@ -68,7 +74,7 @@ def test_bad_results_are_refused_with_a_message(club, admin_client, second, mess
 def test_a_namesake_is_refused_with_a_message(club, admin_client):
     club.player("Иван")
     page = admin_client.post(reverse("admin:communities_player_add"), {"community": club.community.pk, "name": "иван"})
-    assert "already has one" in page.text
+    assert "already a player here" in page.text
     assert Player.objects.count() == 1
 
 
@@ -114,3 +120,72 @@ def test_what_another_player_holds_is_refused_with_a_message(club, admin_client,
     url = reverse("admin:communities_player_change", args=[club.player("B").pk])
     assert admin_client.post(url, {"name": "B", **taken}).context["errors"]
     assert admin_client.post(url, {"name": "B"}).status_code == 302
+
+
+def change_page(client, row):
+    return Tab(client, reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk]))
+
+
+def test_every_write_is_in_the_audit_log(club, admin_client, admin_user):
+    def add(model, **fields):
+        assert admin_client.post(reverse(f"admin:{model}_add"), fields).status_code == 302
+        return apps.get_model(*model.split("_")).objects.latest("id")
+
+    def logged():
+        entries = AuditEntry.objects.filter(user=admin_user)
+        found = [f"{subject} {verb}" for subject, verb in entries.order_by("id").values_list("subject", "verb")]
+        entries.delete()
+        return found
+
+    here = {"community": club.community.pk}
+    game, player = add("arenas_game", name="Go", **here), add("communities_player", name="Ada", **here)
+    membership = add("communities_membership", user=User.objects.create_user("ada").pk, role=1, **here)
+    when = {"at_0": "2025-01-01", "at_1": "12:00"}
+    adjustment = add("arenas_adjustment", arena=club.arena().pk, player=player.pk, amount=5, reason="Help", **when)
+    assert logged() == ["game created", "player created", "membership joined", "adjustment created"]
+
+    changes = {game: {"low_wins": "on"}, player: {"name": "Ada L"}, membership: {"role": 2}, adjustment: {"amount": 6}}
+    for row, typed in (changes | {club.community: {"is_public": "on"}}).items():
+        assert change_page(admin_client, row).save(**typed).answer.status_code == 302
+    assert logged() == [
+        "game changed", "player changed", "membership changed", "adjustment deleted", "adjustment created",
+        "community changed",
+    ]  # fmt: skip
+
+    for row in player.adjustments.get(), membership, player, game, create_arena(club.actor, "custom", name="Duels"):
+        url = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_delete", args=[row.pk])
+        assert admin_client.post(url, {"post": "yes"}).status_code == 302
+    assert logged() == ["adjustment deleted", "membership removed", "player deleted", "game deleted", "arena deleted"]
+    assert not LogEntry.objects.exists()
+
+
+def test_an_old_tab_undoes_nothing_and_asks_about_a_conflict(club, admin_client):
+    update_community(club.actor, is_public=True)
+    tab = change_page(admin_client, club.community)
+    update_community(club.actor, is_public=False, name="Theirs")
+    assert "Someone changed this to “Theirs”" in tab.save(name="Mine").answer.text
+    tab.save(description="Tuesdays")
+    assert Community.objects.values_list("is_public", "name", "description").get() == (False, "Theirs", "Tuesdays")
+
+
+def test_an_old_tab_of_an_account_gives_no_rights_back(admin_client):
+    user = User.objects.create_superuser("olga")
+    tab = change_page(admin_client, user)
+    User.objects.filter(pk=user.pk).update(is_superuser=False)
+    tab.save(first_name="Olga")
+    assert User.objects.values_list("first_name", "is_superuser").get(pk=user.pk) == ("Olga", False)
+
+
+def test_an_old_tab_of_a_match_undoes_no_correction(club, admin_client):
+    match = club.play("A", "B")
+    tab = change_page(admin_client, match)
+    update_match(club.actor, match, club.draft("B", "A"))
+    assert "Someone changed the results" in tab.save(reference="Table 2").answer.text
+    assert club.elos() == {"B": 1016, "A": 984}
+
+
+def test_the_owner_cannot_be_demoted_only_replaced(admin_client, member_with):
+    owner, heir = (member_with(role).memberships.get() for role in (Role.OWNER, Role.MEMBER))
+    assert "hand the community over first" in change_page(admin_client, owner).save(role=1).answer.text
+    change_page(admin_client, heir).save(role=Role.OWNER.value)
+    assert list(Membership.objects.order_by("id").values_list("role", flat=True)) == [Role.ADMIN, Role.OWNER]

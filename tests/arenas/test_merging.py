@@ -151,3 +151,16 @@ def test_a_game_renamed_after_one_that_it_absorbed_can_be_merged_again(club):
     merge_games(club.actor, update_game(club.actor, second, name="One"), third)
     assert {first.pk, second.pk} <= set(third.aliases.values_list("merged_id", flat=True))
     assert game_named(club.community, "One") == game_named(club.community, "Two") == third
+
+
+@pytest.mark.parametrize("is_retired", [False, True])
+def test_the_player_who_stays_is_retired_exactly_if_they_were(club, is_retired):
+    source = update_player(club.actor, club.player("Rob"), retired=not is_retired)
+    target = update_player(club.actor, club.player("Robert"), retired=is_retired)
+    assert merge_players(club.actor, source, target).retired == is_retired
+
+
+def test_a_merged_games_address_leads_to_the_game_that_stays(club, client, member_with):
+    merge_games(club.actor, club.game("Asul"), club.game("Azul"))
+    client.force_login(member_with())
+    assert client.get("/c/club/games/asul/").url == "/c/club/games/azul/"

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -7,7 +8,8 @@ from django.test import Client
 
 from communities.models import User
 from config.logs import DiscreetFormatter
-from tests.communities.test_invitations import PASSWORD, sign_up
+from tests.club import run_jobs
+from tests.communities.test_invitations import PASSWORD, printed_path, sign_up
 
 
 def sign_in(client, name, password=PASSWORD):
@@ -78,3 +80,19 @@ def test_deleting_an_account_takes_its_password_and_its_name(client, ivan):
     assert client.post("/account/delete/", {"confirmation": "yes"}).context["form"].errors
     client.post("/account/delete/", {"confirmation": "иван"})
     assert not User.objects.exists()
+
+
+@pytest.mark.parametrize("by_mail", [False, True])
+def test_a_new_password_lifts_the_lockout(client, ivan, settings, mailoutbox, by_mail):
+    for _ in range(10):
+        sign_in(Client(), "иван", "guess")
+    assert not sign_in(Client(), "Иван")
+    if by_mail:
+        settings.MAIL_ENABLED = True
+        client.post("/accounts/password/reset/", {"email": ivan.email})
+        run_jobs()
+    link = (
+        re.search(r"/accounts/\S+", mailoutbox[0].body)[0] if by_mail else printed_path("password_reset_link", "иван")
+    )
+    client.post(client.get(link).url, dict.fromkeys(["password1", "password2"], "dice-and-tokens"))
+    assert sign_in(Client(), "Иван", "dice-and-tokens")

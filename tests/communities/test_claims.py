@@ -1,7 +1,15 @@
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from communities.claims import approve_claim, claim_player, join_as_new_player, link_player, reject_claim, unlink_player
+from communities.claims import (
+    approve_claim,
+    claim_player,
+    join_as_new_player,
+    link_player,
+    reject_claim,
+    unlink_player,
+    waiting_claims,
+)
 from communities.invitations import accept_invitation, create_invitation, revoke_invitation
 from communities.models import Role, User
 from communities.permissions import Actor
@@ -21,7 +29,7 @@ def test_a_claim_waits_for_an_admin_whose_approval_ends_its_rivals(club, person)
         approve_claim(ada, claim)
     approve_claim(club.actor, claim)
     assert club.player("Ada").user_id == ada.user_id
-    assert not club.community.claims.exists()
+    assert not waiting_claims(club.community).exists()
 
 
 def test_a_second_claim_replaces_the_first_and_a_rejected_one_links_nobody(club, person):
@@ -32,7 +40,7 @@ def test_a_second_claim_replaces_the_first_and_a_rejected_one_links_nobody(club,
     with pytest.raises(PermissionDenied):
         reject_claim(person("other"), claim)
     reject_claim(club.actor, claim)
-    assert not club.community.claims.exists()
+    assert not waiting_claims(club.community).exists()
     assert club.player("Ada").user is None
 
 

@@ -55,7 +55,7 @@ def test_deleting_a_community_leaves_nothing_of_it_and_all_of_another(club):
     delete_community(doomed.actor)
     User.objects.get(username="regular-of-doomed").tokens.get(community=None).delete()  # the account’s, so it stays
     connection.check_constraints()
-    assert row_counts() == before
+    assert row_counts() == before | {"config.Revocation": 1}  # of that token, for a later restore
 
 
 def test_deleting_takes_the_same_queries_however_long_the_history(db):

@@ -80,3 +80,11 @@ def test_a_new_outside_id_costs_a_few_statements_that_scan_nothing(club):
     if connection.vendor == "sqlite":
         plans = [row[-1] for sql in reads for row in connection.cursor().execute(f"EXPLAIN QUERY PLAN {sql}")]
         assert [plan for plan in plans if "SCAN" in plan or plan.endswith("(community_id=?)")] == []
+
+
+def test_namesakes_are_numbered_in_turn_without_reading_them_all(club):
+    names = [find_or_create_player(club.actor, "Al", f"id{n}")[0].name for n in range(64)]
+    assert names == ["Al", *(f"Al ({n})" for n in range(2, 65))]
+    with CaptureQueriesContext(connection) as queries:
+        find_or_create_player(club.actor, "Al", "another")
+    assert len(queries) < 25

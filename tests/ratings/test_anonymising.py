@@ -114,7 +114,7 @@ def test_an_old_handle_leads_to_the_anonymised_player(club, zinaida, handle):
 
 def test_the_digests_survive_an_archive_moved_to_another_site(club, zinaida, settings):
     name = anonymise_player(club.actor, zinaida).name
-    archive = download(club.actor, "archive", club.arena(), "csv").getvalue().decode()
+    archive = download(club.actor, "archive", club.arena(), "csv", address="").getvalue().decode()
     settings.SECRET_KEY = "another site"
     elsewhere = Club(Community.objects.create(slug="moved", name="Moved"))
     import_file(elsewhere, archive, "archive.json")
