@@ -63,7 +63,7 @@ def preview_or_job(arena: Arena, rulebook: Rulebook) -> Preview | Job:
     if latest and (not latest.finished_at or _failed_just_now(latest)):
         return latest
     try:
-        return preview(arena, rulebook, stored=latest and latest.result, max_entries=MAX_ENTRIES_AT_ONCE)
+        return preview(arena, rulebook, stored=latest.result if latest else None, max_entries=MAX_ENTRIES_AT_ONCE)
     except TooLongError:
         return _start_job(arena, rulebook, fingerprint)
 

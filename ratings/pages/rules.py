@@ -103,8 +103,9 @@ def _proposal(arena: Arena, rulebook: Rulebook, form: RulesForm, query: QueryDic
     try:
         if "remove" in query:
             # From an old tab, the version may be gone already.
-            version = arena.versions.filter(pk=as_id(query.get("remove", "")) or 0).exclude(effective_from=None).first()
-            return reverted(rulebook, arena.kind, version.effective_from) if version else rulebook
+            version = arena.versions.filter(pk=as_id(query.get("remove", "")) or 0).first()
+            since = version.effective_from if version else None
+            return reverted(rulebook, arena.kind, since) if since else rulebook
         return changed(rulebook, arena.kind, form.change()) if form.is_valid() else None
     except ValidationError as error:
         form.add_refusals(error.message_dict)
