@@ -24,7 +24,7 @@ def main(memory: int, seconds: int) -> None:
     memory = memory if inherited == resource.RLIM_INFINITY else min(memory, inherited)
     resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    signal.alarm(seconds)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         files, options, language = pickle.load(sys.stdin.buffer)
         translation.activate(language)

@@ -1,6 +1,7 @@
 """What a column's header says about its role."""
 
 import re
+from functools import lru_cache
 
 from communities.names import name_key
 
@@ -94,6 +95,7 @@ STATISTIC = re.compile(
 GIVEN_NAMES, SURNAMES = {"name", "firstname", "имя"}, {"surname", "lastname", "фамилия"}
 
 
+@lru_cache(maxsize=10_000)
 def header_word(header: str) -> str:
     """The header's letters and digits, less a remark in brackets: "Date (UTC)" is "date"."""
     key = name_key(header.replace("№", "#")).replace("ё", "е")
@@ -102,6 +104,7 @@ def header_word(header: str) -> str:
     return re.sub(r"[\W_]", "", key.replace("#", "no"))
 
 
+@lru_cache(maxsize=10_000)
 def guess_role(header: str) -> tuple[str, int] | None:
     """The role and how strong the claim is, 0 being strongest."""
     word = header_word(header)

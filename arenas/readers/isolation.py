@@ -20,7 +20,8 @@ def read_isolated(files: Sequence[File], options: Options) -> list[Reading]:
     memory, seconds = int(limits.MAX_MEMORY * scale), int(limits.MAX_SECONDS * scale)
     pipe = subprocess.PIPE
     command = processes.python("arenas.readers", memory, seconds)
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=processes.environment()) as reader:
+    variables = processes.environment(RUST_BACKTRACE="0")  # Printing one without memory can hang.
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=variables) as reader:
         assert reader.stdin
         with suppress(BrokenPipeError):
             pickle.dump((list(files), options, translation.get_language()), reader.stdin)

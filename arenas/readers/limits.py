@@ -15,7 +15,7 @@ MAX_MATCH_LENGTH = 1_000_000  # characters in a sheet's row or a PGN's game
 
 # Of a workbook. A tab is loaded as a full grid, at 40 bytes a cell.
 MAX_PARTS = 2_000
-MAX_SPARSE_CELLS = 1_000_000  # in a grid, however few are filled
+MAX_SPARSE_CELLS = 2_000_000  # in a grid, however few are filled
 MAX_CELLS_PER_VALUE = 100  # in a larger one
 
 # Of an import.
@@ -25,4 +25,4 @@ MAX_TOTAL_COLUMNS = 20_000
 
 # Of the process that reads an import's files. Both grow in step with files of more than MAX_BYTES.
 MAX_MEMORY = 1_500_000_000
-MAX_SECONDS = 300
+MAX_SECONDS = 120  # of processor time

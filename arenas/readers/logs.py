@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from arenas.readers.records import Entry, Record
@@ -24,6 +25,7 @@ class Logged(NamedTuple):
     team: str = ""
 
 
+@lru_cache(maxsize=10_000)
 def sum_of(text: str) -> float | None:
     """A score typed on the app's calculator, such as "86+84+" or "21,7". None if it is anything else."""
     text = re.sub(r" ?([-+*/]) ?", r"\1", name_key(text[:LONGEST_SUM]).translate(OPERATORS)).rstrip("+-*/")

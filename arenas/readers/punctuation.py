@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from arenas.readers import limits
 from arenas.readers.records import UnreadableError, too_many_matches
-from arenas.readers.tables import SEPARATORS, too_many_cells
+from arenas.readers.tables import SEPARATORS, too_long_a_row, too_many_cells
 
 FREE_MARKS = 500_000  # so few cost little, however closely they stand
 
@@ -17,6 +17,8 @@ def check_sheet(content: bytes) -> None:
     # Each row may be followed by an empty one.
     if lines > 2 * limits.MAX_ROWS or max(map(content.count, SEPARATORS.encode())) > limits.MAX_CELLS:
         raise too_many_cells()
+    if len(content) > (lines + 1) * 4 * limits.MAX_MATCH_LENGTH:
+        raise too_long_a_row()
 
 
 def check_json(content: bytes) -> None:

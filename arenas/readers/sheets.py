@@ -166,6 +166,8 @@ class Sheet:
         for line, row in zip(table.lines[start + 1 :], table.rows[start + 1 :], strict=True):
             if len(row) < width:
                 row += ("",) * (width - len(row))
+            if row == self.headers:
+                continue
             if is_suspect[row[first]] and (changed := _changed_header(row, keys)):
                 message = _("The header is repeated here with other columns. Make each part a file or tab of its own.")
                 raise UnreadableError(message, line, value=changed)

@@ -64,6 +64,10 @@ def too_many_cells() -> UnreadableError:
     )
 
 
+def too_long_a_row(line: int = 0) -> UnreadableError:
+    return UnreadableError(_("A row or a cell is too long, or a quotation mark is not closed."), line)
+
+
 def header_index(rows: Sequence[Row], options: Options) -> int:
     """Titles and remarks may stand above the header."""
     fitness = _header_fitness(options)
@@ -116,8 +120,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, int, list[str]]]:
             yield previous + 1, reader.line_num, row
             previous, length = reader.line_num, 0
     except csv.Error:
-        message = _("A row or a cell is too long, or a quotation mark is not closed.")
-        raise UnreadableError(message, previous + 1) from None
+        raise too_long_a_row(previous + 1) from None
 
 
 def _has_swallowed_rows(row: list[str], separator: str, width: int) -> bool:
