@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arenas.archives.reading import Archive
-from arenas.archives.restoring import is_blank, restore
+from arenas.archives.restoring import changed_settings, is_blank, restore
 from arenas.importing.options import check_options
 from arenas.importing.planning import plan_import
 from arenas.importing.storing import store
@@ -72,6 +72,8 @@ class Importer:
             self.summary: Summary = summarise(self._plan)
             if self._archive:
                 self.summary |= summarise_archive(self._archive, self._plan)
+                keep_timezone = bool(self.options.timezone)
+                self.summary["settings"] = changed_settings(self._archive, community, keep_timezone=keep_timezone)
         self.report(PLANNED)
 
     def _size(self) -> int:

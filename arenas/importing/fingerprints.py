@@ -6,9 +6,9 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from arenas.models.imports import Fingerprint
-from arenas.readers.identities import identity_key
 from arenas.readers.records import Memo, Record
 from communities.models import Community
+from communities.names import spelling_key
 
 
 class Print(NamedTuple):
@@ -24,7 +24,7 @@ class Fingerprints:
     """A print is taken of names as the file has them, so merging or renaming a player leaves it as it was."""
 
     def __init__(self, community: Community) -> None:
-        self._key = Memo(identity_key)
+        self._key = Memo(spelling_key)
         self._known: dict[int, list[Print]] = defaultdict(list)
         self._met: dict[int, int] = {}
         stored = Fingerprint.objects.filter(batch__community=community.pk or 0).order_by("id")

@@ -55,6 +55,7 @@ def summarise(plan: Plan) -> Summary:
             for name in sorted(players, key=lambda name: name not in likely)[:MOST_NAMES]
         ],
         "restores": {},
+        "settings": [],
         "first_matches": [_match(draft, plan) for draft in first],
         "remarks": [remark for topic, problems in remarks.items() for remark in _grouped(topic, problems)],
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arenas.importing.summaries import Summary
+from arenas.importing.summaries import Summary, printable
 
 WAYS_OUT = {
     "game": "Name it with --game NAME.",
@@ -47,6 +47,7 @@ def report_text(summary: Summary, community: str, *, is_dry_run: bool) -> str:
             lines.append(f"{label}: {_count(counts[name], 'match', 'matches')}.")
     if restores := summary["restores"]:
         lines.append(f"From the archive: {', '.join(f'{name} {n}'.replace('_', ' ') for name, n in restores.items())}.")
+    lines += map(printable, summary["settings"])
     games = [game for game in summary["games"] if game["is_new"]]
     for kind, named in ("player", summary["new_players"]), ("game", games):
         if total := counts[f"new_{kind}s"]:

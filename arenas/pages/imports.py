@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from arenas.importing.later_work import LaterWork
 from arenas.importing.undoing import undo_import
 from arenas.models.imports import Import
 from arenas.pages.import_forms import PreviewForm
@@ -90,7 +91,7 @@ def undo(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
         except ValidationError as error:
             messages.error(request, error.messages[0])
     elif batch.state == Import.State.DONE:
-        return page(request, actor, "transfer/undo.html", batch=batch)
+        return page(request, actor, "transfer/undo.html", batch=batch, later=LaterWork(batch))
     return redirect(batch)
 
 

@@ -11,9 +11,8 @@ from django.utils.translation import gettext as _
 
 from arenas.readers import limits
 from arenas.readers.dates import default_date, parse_date, parse_time
-from arenas.readers.identities import identity_key
 from arenas.readers.records import Entry, Options, Problem, Reading, Record, UnreadableError, runs_backwards, seat_name
-from communities.names import name_key
+from communities.names import name_key, spelling_key
 
 # Escapes are honoured first. Failing that, a backslash is just a character, as at the end of a Windows path.
 VALUE = r"(?:\\.|[^\n\\]){0,1000}?|[^\n]{0,1000}?"
@@ -53,7 +52,7 @@ def read_pgn(text: str, options: Options, reading: Reading) -> None:
             continue
         moves = _main_line(" ".join(game.moves))
         names = "event", "site", "date", "utctime", "round", "white", "black", *(() if moves else ["result"])
-        identity = sha256(f"{[identity_key(game.tags.get(name, '')) for name in names]}{moves}".encode()).hexdigest()
+        identity = sha256(f"{[spelling_key(game.tags.get(name, '')) for name in names]}{moves}".encode()).hexdigest()
         seen[identity] += 1
         if moves and seen[identity] > 1:
             reading.left_out.append(Problem(_("It repeats an earlier game, move for move."), game.line))

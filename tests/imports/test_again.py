@@ -152,3 +152,19 @@ def test_a_likely_duplicate_can_be_named_as_one_player_for_good(club):
     bring(club.community, FIRST, same_players={"rob": "Robert"})
     bring(club.community, LONGER)
     assert names(club.community) == ["Ada", "Robert"]
+
+
+@pytest.mark.parametrize(
+    ("text", "stored"),
+    [
+        (HEADER + "2025-01-01,TAVLA İKİ,DEMİROK,Kırtaç\u200d\n", {"source": "sheet", "key": -2559007192477919983}),
+        (
+            '[Date "2025.01.01"]\n[White "DEMİROK"]\n[Black "Kırtaç\u200d"]\n[Result "1-0"]\n',
+            {"source": "pgn", "key": 8762252872175513841, "version": -7905825386061454208},
+        ),
+    ],
+)
+def test_the_fingerprints_that_release_1_0_0_stored_are_recognised(community, text, stored):
+    community.imports.create(state="done").fingerprints.create(**stored)
+    summary = bring(community, text)
+    assert (counts(summary, "added", "known"), summary["remarks"]) == ((0, 1), [])

@@ -11,7 +11,7 @@ from communities.models import Role
 from ratings.anonymising import anonymise_player
 from ratings.models import Job
 from tests.club import run_jobs
-from tests.imports.helpers import GERMAN, as_xlsx, history, names, results, sample
+from tests.imports.helpers import GERMAN, archive_of, as_xlsx, history, names, other_club, results, sample
 
 
 @pytest.fixture
@@ -68,6 +68,13 @@ def test_direction_duplicates_and_tabs_are_chosen_in_the_preview(admin, club):
     submit(admin, page, "confirm")
     run_jobs()
     assert results(club.community) == ["Robert 70 > Ada 80"]
+
+
+def test_the_preview_lists_the_settings_that_an_archive_would_change(admin):
+    other = other_club()
+    other.timezone = "Europe/Berlin"
+    other.save()
+    assert "The time zone changes from UTC to Europe/Berlin." in upload(admin, archive_of(other).encode()).text
 
 
 def test_a_job_that_runs_twice_imports_once(admin, community):
