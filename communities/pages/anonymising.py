@@ -1,5 +1,7 @@
 """Anonymising a player, with a tick for each text that holds a part of the name."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -7,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext, gettext_lazy
 
+from communities.digests import PartDigests
 from communities.names import NAME_LENGTH
 from communities.pages.access import community_page, page
 from communities.pages.forms import TypedConfirmationForm
@@ -49,5 +52,13 @@ def anonymise(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
             return redirect("player-anonymise", actor.community.slug, pk)
         return redirect("player-edit", actor.community.slug, pk)
     rows = [(each, each.key in ticked if each.key in listed else each.is_own) for each in shown]
-    context = {"player": player, "form": form, "search": search, "searched": also, "page": shown, "rows": rows}
+    context: dict[str, Any] = {
+        "player": player,
+        "form": form,
+        "search": search,
+        "searched": also,
+        "page": shown,
+        "rows": rows,
+    }
+    context["needs_name"] = player.anonymised and not PartDigests(player).lengths
     return page(request, actor, "communities/player_anonymise.html", **context)

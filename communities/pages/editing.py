@@ -1,7 +1,7 @@
 """Edit forms that save only what their user changed, and ask when someone else has changed the same thing."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
 from typing import Any
 
@@ -37,7 +37,7 @@ def under_write_lock(view: View) -> View:
 class EditField(forms.BoundField):
     """Sends back what it showed, beside what was typed. If the two are the same, it takes what is stored now."""
 
-    def __str__(self) -> str:
+    def __str__(self) -> SafeString:
         return self.as_widget() + self.shown_input()
 
     def shown_input(self) -> SafeString:
@@ -112,7 +112,8 @@ class EditField(forms.BoundField):
         texts = [str(each) for each in (value if isinstance(value, list) else [value]) if each not in (None, "")]
         if isinstance(self.field, forms.ModelChoiceField):
             return ", ".join(map(str, self.field.queryset.filter(pk__in=texts)))  # type: ignore[union-attr]
-        labels = {str(key): str(label) for key, label in flatten_choices(getattr(self.field, "choices", ()))}
+        choices: Iterable[tuple[Any, Any]] = flatten_choices(getattr(self.field, "choices", ()))
+        labels = {str(key): str(label) for key, label in choices}
         return ", ".join(labels.get(text, text) for text in texts)
 
 

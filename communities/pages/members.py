@@ -40,8 +40,8 @@ def member(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
             return _back_to_members(actor)
     player = actor.community.players.filter(user=membership.user).first()
     is_owner = membership.role == Role.OWNER
-    context = {"form": form, "membership": membership, "player": player, "is_owner": is_owner}
-    return page(request, actor, "communities/member.html", **context, **_what_stops(membership))
+    context = _what_stops(membership) | {"membership": membership, "player": player, "is_owner": is_owner}
+    return page(request, actor, "communities/member.html", form=form, **context)
 
 
 @community_page(Action.ADMINISTER)

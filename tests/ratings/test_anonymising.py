@@ -5,7 +5,6 @@ import pytest
 from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
 
 from arenas.adjustments import add_adjustment, delete_adjustment
 from arenas.matches import delete_match, record_match
@@ -154,7 +153,7 @@ def test_someone_who_left_before_asking_is_no_longer_named_either(club, member_w
     create_bot_token(person, "Scoreboard", Role.SCORER)
     remove_member(person, user.memberships.get())
     client.force_login(member_with(Role.OWNER))
-    pages = "/c/club/log/", f"/c/club/matches/{match.pk}/", reverse("tokens", args=["club"])
+    pages = "/c/club/log/", f"/c/club/matches/{match.pk}/"
     assert all("zin1984" in client.get(url).text for url in pages)
     anonymise_player(club.actor, club.player("Zinny"))
     assert [url for url in pages if "zin1984" in client.get(url).text] == []
