@@ -56,10 +56,7 @@ def write_xlsx(rows: Rows, target: IO[bytes]) -> None:
         for number, row in enumerate(rows):
             check_xlsx_rows(number + 1)
             for column, value in enumerate(row):
-                if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
-                    # XlsxWriter would take it for its own markup, and copy it into the sheet unescaped.
-                    sheet.write_rich_string(number, column, value[0], value[1], value[2:])
-                elif value not in (None, ""):
+                if value not in (None, ""):
                     (sheet.write_string if isinstance(value, str) else sheet.write_number)(number, column, value)
 
 

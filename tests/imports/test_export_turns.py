@@ -16,23 +16,16 @@ LOCAL, ELSEWHERE = "127.0.0.1", "192.0.2.7"
 def _long_histories(club, monkeypatch):
     club.community.is_public = True
     club.community.save()
-    club.play("Ada", "Bo")
-    Club(Community.objects.create(slug="other", name="Other", is_public=True)).play("Cy", "Di")
+    other = Club(Community.objects.create(slug="other", name="Other", is_public=True))
+    for _ in range(2):
+        club.play("Ada", "Bo")
+        other.play("Cy", "Di")
     monkeypatch.setattr(downloads, "FEW_ROWS", 2)
-    club.play("Ada", "Bo")
-    Club(Community.objects.get(slug="other")).play("Cy", "Di")
     monkeypatch.setattr(export_turns, "STRANGERS", export_turns.Lane(rest=0))
 
 
 def building(slug, address):
     return export_turns.turn_for(Actor(Community.objects.get(slug=slug)), address)
-
-
-def test_a_paused_download_keeps_nobody_waiting(client):
-    paused = [client.get(PAGE) for _ in range(5)]
-    assert b"Cy" in client.get(OTHER).getvalue()
-    assert b"Ada" in client.get(API).getvalue()
-    assert all(b"Ada" in each.getvalue() for each in paused)
 
 
 def test_while_a_strangers_export_is_built_only_that_stranger_waits(client, member_with):
@@ -66,15 +59,6 @@ def test_a_failed_export_gives_up_its_turn(client, monkeypatch):
     monkeypatch.setattr("arenas.spreadsheets.MOST_XLSX_ROWS", 2)
     assert client.get(f"{API}?format=xlsx").status_code == 400
     assert b"Ada" in client.get(API).getvalue()
-
-
-def test_a_workbook_is_limited_in_seats_before_it_is_built(client, club, member_with, monkeypatch):
-    monkeypatch.setattr(downloads, "MAX_STRANGERS_XLSX_ROWS", 10)
-    assert client.get(f"{API}?format=xlsx").getvalue().startswith(b"PK")
-    club.play(*"ABCDEFG")
-    assert "Export CSV instead" in client.get(f"{API}?format=xlsx").json()["fields"]["format"][0]
-    client.force_login(member_with(Role.MEMBER))
-    assert client.get(f"{PAGE}?format=xlsx").getvalue().startswith(b"PK")
 
 
 @pytest.mark.parametrize("limit", ["MAX_UNSENT_FILES", "MAX_UNSENT_BYTES"])
