@@ -103,3 +103,68 @@ def test_one_tap_leads_from_tonights_teams_to_the_filled_in_form(browse, club, m
     seats = page.locator("main form [name=player]")
     expect(seats).to_have_count(4)
     assert {int(seat.input_value()) for seat in seats.all()} == {club.player(name).pk for name in NAMES[:4]}
+
+
+@pytest.fixture
+def round_page(browse, club, member_with):
+    cup = Cup(club, ["Ada", "Bo", "Cy", "Dee"])
+    cup.pair()
+    page = browse(member_with(Role.SCORER))
+    page.goto(f"{cup.url}rounds/1/")
+    return cup, page
+
+
+def tap(page, name):
+    page.get_by_role("button", name=re.compile(rf"^{name}:\s*Won")).click()
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+@pytest.mark.parametrize("fail", [lambda route: route.abort(), lambda route: route.fulfill(status=502, body="Down")])
+def test_a_tap_that_cannot_be_sent_waits_and_says_so(round_page, console_errors, fail):
+    cup, page = round_page
+    page.route("**/*", lambda route: fail(route) if route.request.method == "POST" else route.continue_())
+    tap(page, "Cy")
+    page.locator("#table-2").get_by_role("button", name="Draw").click()
+    expect(page.locator(".table [role=status]")).to_have_text(["Waiting to be sent"] * 2)
+    page.reload()
+    expect(page.locator(".table [role=status]")).to_have_text(["Waiting to be sent"] * 2)
+    expect(page.locator("#outbox")).to_contain_text("Table 1 · Ada 0, Cy 1")
+    assert not Match.objects.exists()
+    assert_usable(page)
+    page.unroute("**/*")
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(page.get_by_text("All results are in.")).to_be_visible(timeout=15_000)
+    assert cup.points() == {"Cy": 1, "Bo": 0.5, "Dee": 0.5, "Ada": 0}
+    console_errors.clear()
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_a_tap_on_a_table_that_someone_else_has_reported_can_replace_their_result(round_page):
+    cup, page = round_page
+    cup.play("Ada", "Cy")
+    tap(page, "Cy")
+    expect(page.locator("#table-1 .won")).to_contain_text("Ada", timeout=15_000)
+    page.get_by_role("button", name="Replace it with mine").click()
+    expect(page.locator("#table-1 .won")).to_contain_text("Cy", timeout=15_000)
+    assert (Match.objects.count(), cup.points()["Cy"]) == (1, 1)
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_pairing_keeps_the_seeds_and_names_that_were_typed(browse, club, member_with):
+    cup = Cup(club, ["Ada", "Bo", "Cy"], format="knockout")
+    page = browse(member_with(Role.SCORER))
+    page.goto(f"{cup.url}entrants/")
+    page.get_by_label("Seed: Cy").fill("1")
+    page.get_by_label("By name").fill("Dee")
+    page.get_by_role("button", name="Pair round 1").click()
+    expect(page.locator(".table a.name")).to_have_text(["Cy", "Dee", "Ada", "Bo"])
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_the_medal_table_breaks_no_name_in_mid_word(browse, club, member_with):
+    cup = Cup(club, [], format="free")
+    cup.play("Maximiliane", "Konstantinos", "Bartholomew")
+    page = browse(member_with(), viewport={"width": 320, "height": 640})
+    page.goto(cup.url)
+    assert page.locator("#medals .name").evaluate_all("all => all.map(a => a.getClientRects().length)") == [1, 1, 1]
+    assert_usable(page)
