@@ -68,8 +68,8 @@ def replace_result(actor: Actor, match: Match, draft: MatchDraft) -> Match:
     with writing(actor.community.pk):
         match = Match.objects.get(community=actor.community, pk=match.pk)
         require_may_replace(actor, match)
-        kept = {"played_at": match.played_at, "tournament_id": match.tournament_id, "reference": match.reference}
-        return _correct(actor, match, replace(draft, **kept))
+        draft = replace(draft, played_at=match.played_at, tournament_id=match.tournament_id, reference=match.reference)
+        return _correct(actor, match, draft)
 
 
 def delete_match(actor: Actor, match: Match) -> None:

@@ -1,6 +1,7 @@
 """A terse way to run a tournament in a test."""
 
 from datetime import timedelta
+from functools import cached_property
 
 from django.utils import timezone
 
@@ -8,7 +9,7 @@ from arenas.tournaments.entrants import enter_players, withdraw_player
 from arenas.tournaments.organising import create_tournament
 from arenas.tournaments.progress import Progress
 from ratings.seeding import seed_and_pair
-from ratings.tournaments import winners
+from tests.api.client import Api
 from tests.club import START
 
 
@@ -64,7 +65,12 @@ class Cup:
         return [self.play(*names) for names in self.pair() if len(names) > 1]
 
     def winners(self):
-        return [place.name for place in winners(self.progress)]
+        rows = self._reader.rows(f"tournaments/{self.tournament.arena.slug}/standings/")
+        return [row["player"]["name"] for row in rows if row["winner"]]
+
+    @cached_property
+    def _reader(self):
+        return Api.bot(self.club.community)
 
     def points(self):
         progress = self.progress

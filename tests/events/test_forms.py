@@ -132,3 +132,11 @@ def test_a_members_own_table_is_listed_first(client, cup_of, club, member_with):
     tonight = f"{TONIGHT}?player={a}&player={b}&player={c}&player={d}&sides=2&team_size=1&seating={a}-{b}_{c}-{d}"
     for url in f"{cup.url}rounds/1/", tonight:
         assert re.findall(r">Table (\d)<", client.get(url).text) == ["2", "1"]
+
+
+def test_the_form_refuses_dates_that_leave_out_a_match(admin, cup_of, club):
+    cup = cup_of()
+    cup.play("A", "B")
+    refused = Tab(admin, f"{cup.url}edit/").save(starts_at="2999-01-01", ends_at="2999-01-01")
+    assert "would stop counting" in refused.answer.context["form"].errors["starts_at"][0]
+    assert len(club.board("cup")) == 2

@@ -1,0 +1,63 @@
+"""A table's second result, through the pages and the API."""
+
+import pytest
+from django.utils import timezone
+
+from arenas.matches import delete_match
+from arenas.models import Match
+from communities.models import User
+from tests.api.client import Api, answer
+
+
+@pytest.fixture
+def cup(cup_of):
+    cup = cup_of()
+    assert cup.pair() == ["AC", "BD"]
+    return cup
+
+
+def body(cup, names):
+    results = [{"player": cup.club.player(name).pk, "place": place} for place, name in enumerate(names, 1)]
+    return {"game": cup.tournament.game_id, "tournament": cup.tournament.pk, "results": results}
+
+
+def test_the_api_answers_409_on_every_route(cup, club, community):
+    api = Api.bot(community)
+    deleted = cup.play("C", "A")
+    delete_match(cup.actor, deleted)
+    entry = community.audit_entries.get(verb="deleted")
+    first, other = cup.play("A", "C"), cup.play("A", "B")
+    for response in (
+        api.post("matches/", body(cup, "CA")),
+        api.post("matches/batch/", {"matches": [body(cup, "BD"), body(cup, "CA")]}),
+        api.patch(f"matches/{other.pk}/", body(cup, "CA")),
+        api.post(f"tournaments/cup/tables/{cup.table(1, 'AC').id}/result/", {"winner": club.player("C").pk}),
+        api.post(f"audit/{entry.pk}/undo/"),
+    ):
+        refusal = answer(response, 409)
+        assert refusal["code"] == "table_has_result"
+        assert f"match {first.pk}." in refusal["message"]
+    twice = answer(api.post("matches/batch/", {"matches": [body(cup, "BD"), body(cup, "DB")]}), 409)
+    assert list(twice["fields"]) == ["matches.1.tournament"]
+    assert Match.objects.count() == 2
+    answer(api.patch(f"matches/{first.pk}/", body(cup, "CA")))
+    assert cup.points()["C"] == 1
+
+
+def test_the_django_admin_adds_no_second_result(client, cup, club):
+    client.force_login(User.objects.create_superuser("root"))
+    now = timezone.now()
+    fields = {
+        "community": club.community.pk,
+        "game": cup.tournament.game_id,
+        "tournament": cup.tournament.pk,
+        "played_at_0": f"{now:%Y-%m-%d}",
+        "played_at_1": f"{now:%H:%M:%S}",
+        "results-TOTAL_FORMS": 2,
+        "results-INITIAL_FORMS": 0,
+    }
+    for number, name in enumerate("AC"):
+        fields |= {f"results-{number}-player": club.player(name).pk, f"results-{number}-place": number + 1}
+    assert client.post("/admin/arenas/match/add/", fields).status_code == 302
+    assert "has a result already" in client.post("/admin/arenas/match/add/", fields | {"reference": "again"}).text
+    assert Match.objects.get().pk == cup.table(1, "AC").match_id
