@@ -28,7 +28,7 @@ def medal_table(progress: Progress) -> list[MedalRow]:
         if career.matches
     }
     merit = {player_id: (own["matches"] >= arena.min_matches, *own.values()) for player_id, own in counts.items()}
-    by_name = sorted(Player.objects.filter(id__in=counts).values_list("name_key", "id", "name"))
+    by_name = sorted(Player.objects.filter(id__in=counts).values_list("sort_key", "id", "name"))
     ranks: dict[tuple, int] = {}
     rows = []
     for position, (_, player_id, name) in enumerate(sorted(by_name, key=lambda row: merit[row[1]], reverse=True), 1):

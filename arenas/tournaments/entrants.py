@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from arenas.limits import check_entrant_count
 from arenas.models import Entrant, Tournament
 from arenas.models.rounds import Chair
-from arenas.models.tournaments import MOST_ENTRANTS
 from arenas.tournaments.access import running
 from communities import audit
 from communities.permissions import Actor
@@ -17,7 +17,7 @@ from communities.players import create_player, player_named
 def enter_players(actor: Actor, tournament: Tournament, player_ids: Sequence[int], names: Sequence[str] = ()) -> None:
     """Newcomers are seeded last, and whoever had withdrawn is back in. An unknown name makes a new player."""
     with running(actor, tournament) as tournament:
-        _check_count(max(len(player_ids), len(names)))
+        check_entrant_count(max(len(player_ids), len(names)))
         if actor.community.players.filter(id__in=player_ids).count() < len(set(player_ids)):
             raise ValidationError({"players": _("There is no such player in this community.")})
         named = [(player_named(actor.community, name) or create_player(actor, name)).pk for name in names]
@@ -25,7 +25,7 @@ def enter_players(actor: Actor, tournament: Tournament, player_ids: Sequence[int
         entered = {entrant.player_id: entrant for entrant in tournament.entrants.all()}
         new = [player_id for player_id in wanted if player_id not in entered]
         back = [player_id for player_id in wanted if player_id in entered and entered[player_id].withdrawn]
-        _check_count(len(entered) + len(new))
+        check_entrant_count(len(entered) + len(new))
         if new and tournament.is_knockout and tournament.rounds.exists():
             message = _("The bracket is drawn. To add someone, take back its first round.")
             raise ValidationError({"players": message})
@@ -70,9 +70,3 @@ def store_seeds(tournament: Tournament, player_ids: Sequence[int]) -> None:
     for seed, player_id in enumerate(dict.fromkeys([*player_ids, *entrants]), 1):
         entrants[player_id].seed = seed
     Entrant.objects.bulk_update(entrants.values(), ["seed"])
-
-
-def _check_count(count: int) -> None:
-    if count > MOST_ENTRANTS:
-        message = _("A tournament has at most %(limit)d entrants.") % {"limit": MOST_ENTRANTS}
-        raise ValidationError({"players": message})

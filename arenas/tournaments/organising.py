@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arenas.configuring import change_rules, create_arena, update_arena
+from arenas.limits import check_table_size
 from arenas.models import Arena, Tournament
 from arenas.rulebooks import START_LEVEL, RuleChange, rulebook_of
 from arenas.tournaments.access import running
@@ -95,8 +96,7 @@ def _save_settings(tournament: Tournament, settings: dict[str, Any]) -> None:
     for name, value in settings.items():
         setattr(tournament, name, value)
     tournament.clean_fields(exclude=["community", "arena", "game"])
-    if tournament.is_knockout and tournament.table_size != 2:
-        raise ValidationError({"table_size": _("A knockout is for duels.")})
+    check_table_size(tournament)
     if tournament.is_knockout or not tournament.has_rounds:
         tournament.planned_rounds = None
     if (tournament.planned_rounds or drawn) < drawn:

@@ -100,3 +100,12 @@ def test_tonights_tables_come_with_chances(api, club):
         (f"players={players}&sides=1", "sides"),
     ):
         assert refused_fields(api.get(f"tonight/?{query}")) == [field]
+
+
+def test_a_page_of_rounds_is_bounded_by_their_chairs(api, cup_of, monkeypatch):
+    monkeypatch.setattr("communities.api.paging.MAX_PAGE_ITEMS", 5)
+    cup = cup_of()
+    cup.play_round()
+    cup.pair()
+    assert len(answer(api.get(f"{CUP}rounds/"))["results"]) == 1
+    assert [each["number"] for each in api.rows(f"{CUP}rounds/")] == [1, 2]

@@ -140,3 +140,12 @@ def test_the_form_refuses_dates_that_leave_out_a_match(admin, cup_of, club):
     refused = Tab(admin, f"{cup.url}edit/").save(starts_at="2999-01-01", ends_at="2999-01-01")
     assert "would stop counting" in refused.answer.context["form"].errors["starts_at"][0]
     assert len(club.board("cup")) == 2
+
+
+def test_lists_are_in_dictionary_order(admin, cup_of, club):
+    cup = cup_of([], format="free")
+    cup.play("Zorv", "Élvo", places=[1, 1])
+    club.game("Écarté"), club.game("Go")
+    for url in cup.url, f"{cup.url}entrants/", TONIGHT:
+        assert re.findall("Zorv|Élvo", admin.get(url).text) == ["Élvo", "Zorv"]
+    assert re.findall(">(Écarté|Go)<", admin.get(NEW).text) == ["Écarté", "Go"]

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from arenas.matches import delete_match
 from arenas.models import Match
-from communities.models import User
+from communities.models import Player, User
 from tests.api.client import Api, answer
 
 
@@ -60,4 +60,30 @@ def test_the_django_admin_adds_no_second_result(client, cup, club):
         fields |= {f"results-{number}-player": club.player(name).pk, f"results-{number}-place": number + 1}
     assert client.post("/admin/arenas/match/add/", fields).status_code == 302
     assert "has a result already" in client.post("/admin/arenas/match/add/", fields | {"reference": "again"}).text
+    assert Match.objects.get().pk == cup.table(1, "AC").match_id
+
+
+def save(client, cup, scores, **more):
+    """The record form, as its script sends it."""
+    players = [cup.club.player(name).pk for name in scores]
+    fields = {"game": cup.tournament.game_id, "mode": "scores", "player": players, "score": list(scores.values())}
+    return client.post("/c/club/record/", fields | more, headers={"Accept": "application/json"}).json()
+
+
+def test_the_second_member_at_a_table_is_asked_to_keep_or_replace(client, cup, member_with):
+    for name, scores in ("A", {"A": 71, "C": 64}), ("C", {"A": 64, "C": 71}):
+        user = member_with(username=name)
+        Player.objects.filter(name=name).update(user=user)
+        client.force_login(user)
+        reply = save(client, cup, scores, tournament=cup.tournament.pk)
+    assert (Match.objects.count(), cup.points()["A"]) == (1, 1)
+    save(client, cup, scores, tournament=cup.tournament.pk, confirmed=reply["question"]["token"])
+    assert (Match.objects.count(), cup.points()["C"]) == (1, 1)
+
+
+def test_the_main_record_form_sees_the_open_table(admin, cup):
+    asked = save(admin, cup, {"A": 71, "C": 64})
+    assert not Match.objects.exists()
+    save(admin, cup, {"A": 71, "C": 64}, confirmed=asked["question"]["token"])
+    assert "has a result" in save(admin, cup, {"A": 71, "C": 64}, tournament=cup.tournament.pk)["question"]["text"]
     assert Match.objects.get().pk == cup.table(1, "AC").match_id

@@ -49,6 +49,7 @@ def drawn_out(cup_of):
 
 def test_the_medal_table_has_the_order_of_the_standings(admin, drawn_out, community):
     api = Api.bot(community)
+    assert api.rows("tournaments/cup/medals/")[0]["player"]["name"] == "A"
     assert ranked(api, "standings")[0] == (1, "A", True)
     assert ranked(api, "medals") == [*ranked(api, "standings"), (None, "Guest", False)]
     assert named_winners(admin, drawn_out) == [["A"]] * 3
@@ -83,12 +84,12 @@ def test_a_player_with_no_match_does_not_win(cup_of, places, expected):
 
 def test_finishing_warns_of_what_is_not_played_also_from_an_old_tab(admin, cup_of):
     cup = cup_of(planned_rounds=3)
-    old = Tab(admin, f"{cup.url}finish/")
-    assert "Not everything" not in old.answer.text
+    url = f"{cup.url}finish/"
+    assert "Not everything" not in admin.get(url).text
     cup.pair()
     cup.play("A", "C")
     cup.pair(leave_unreported=True)
-    warned = old.save(unplayed="")
+    warned = Tab(admin, url, admin.post(url, {"unplayed": ""}))
     assert cup.progress.tournament.state == "running"
     for text in "Round 1 has 1 open table.", "Nobody has played round 2.", "Round 3 is not paired yet.":
         assert text in warned.answer.text

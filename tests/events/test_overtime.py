@@ -126,3 +126,11 @@ def test_one_that_had_ended_with_no_overtime_stays_ended_whatever_an_admin_corre
     update_tournament(cup.actor, cup.tournament, name="Old Cup")
     report_duel(cup.actor, cup.tournament, cup.table(1, "BE").id, None)
     assert (state(cup), cup.winners()) == ("finished", ["A"])
+
+
+def test_the_record_form_offers_it_after_midnight(cup_of, clock, admin):
+    cup = cup_of(**DAY)
+    cup.pair()
+    clock.shift(3 * HOUR)
+    form = admin.get("/c/club/record/", {"tournament": cup.tournament.pk})
+    assert form.context["sheet"].tournament == str(cup.tournament.pk)

@@ -68,7 +68,9 @@ class Rounds(CommunityView):
     @operation("list_rounds", page_of(RoundSerializer), query=PageQuery)
     def get(self, request: Request, tournament: str) -> Response:
         progress = read_progress(self.community, tournament)
-        return Response(sliced(request, progress.rounds, lambda page: [_describe(progress, each) for each in page]))
+        return Response(
+            sliced(request, progress.rounds, lambda page: [_describe(progress, each) for each in page], _count_chairs)
+        )
 
     @operation("pair_round", RoundSerializer, body=PairingSerializer, once=True)
     def post(self, request: Request, tournament: str) -> Response:
@@ -111,6 +113,10 @@ class DuelResult(CommunityView):
         return self.created(
             lambda: {"match": report_duel(self.actor, found, id, values["winner"], forfeit=values["forfeit"]).pk}
         )
+
+
+def _count_chairs(rounds: list[PairedRound]) -> int:
+    return sum(len(table.sitting.players) for paired in rounds for table in paired.tables)
 
 
 def _describe(progress: Progress, paired: PairedRound) -> dict[str, Any]:

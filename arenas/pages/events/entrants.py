@@ -65,7 +65,7 @@ def entrants(request: HttpRequest, actor: Actor, tournament: str) -> HttpRespons
         "entrants",
         form=form,
         rows=[(pk, progress.names[pk], links[pk], pk in progress.withdrawn, seeds[pk]) for pk in order],
-        offered=sorted((each for each in likely if each.pk not in links), key=lambda each: each.name_key),
+        offered=sorted((each for each in likely if each.pk not in links), key=lambda each: each.sort_key),
         ticked=IdsField().to_python(request.POST.getlist("players")),
     )
 

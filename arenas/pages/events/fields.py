@@ -28,7 +28,7 @@ class NamesField(forms.CharField):
 
 
 def game_field(community: Community, help_text: Any = "") -> forms.Field:
-    games = community.games.order_by("name_key").values_list("id", "name")
+    games = community.games.order_by("sort_key").values_list("id", "name")
     return forms.TypedChoiceField(
         label=_("Game"),
         choices=[("", _("Any game")), *games],

@@ -134,7 +134,7 @@ def _choices(query: QueryDict, actor: Actor) -> dict[str, Any]:
     """Whoever is ticked or has played lately, and what a search has found."""
     ticked = set(IdsField().to_python(query.getlist("player")[: 2 * MOST_PRESENT]))
     likely = suggestions_for(actor).players
-    offered = sorted({*likely, *actor.community.players.filter(id__in=ticked)}, key=lambda each: each.name_key)
+    offered = sorted({*likely, *actor.community.players.filter(id__in=ticked)}, key=lambda each: each.sort_key)
     found = find_players(actor.community, query.get("q", ""))
     return {
         "ticked": ticked,
