@@ -68,7 +68,7 @@ class PlayForm(forms.Form):
 
 class NewGameForm(forms.Form):
     new_game = forms.CharField(
-        label=_("Name of the game"),
+        label=_("New game"),
         required=False,
         max_length=NAME_LENGTH,
         help_text=_("It takes the place of the game chosen above."),
