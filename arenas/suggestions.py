@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from arenas.drafts import Seat
 from arenas.models import Game, Result, Tournament
+from arenas.models.arenas import closed_before
 from arenas.sheets import Mode
 from communities.models import Community, Player, PlayerAlias
 from communities.names import NAME_LENGTH, name_key
@@ -65,7 +66,7 @@ def find_games(community: Community, text: str) -> list[Game]:
 
 def tournaments_at(community: Community, moment: datetime, chosen: int | None = None) -> list[Tournament]:
     """Those running at that moment, and the chosen one in any case."""
-    running = Q(arena__starts_at__lte=moment, arena__ends_at__gte=moment)
+    running = Q(arena__in=community.arenas.filter(starts_at__lte=moment).exclude(closed_before(moment)))
     return list(community.tournaments.filter(running | Q(id=chosen or 0)).select_related("arena").order_by("id"))
 
 
@@ -79,7 +80,7 @@ def _in_order(named: QuerySet, likely_ids: list[Any], most: int) -> list:
     by_id = named.in_bulk(ids)
     likely = [by_id[each] for each in ids if each in by_id][:most]
     others = named.exclude(id__in=ids).order_by("-id")[: most - len(likely)]
-    return likely + sorted(others, key=lambda each: name_key(each.name))
+    return likely + sorted(others, key=lambda each: each.sort_key)
 
 
 def _key(text: str) -> str:
@@ -90,4 +91,4 @@ def _found(named: QuerySet, text: str, by_alias: QuerySet) -> list:
     key = _key(text)
     closeness = Case(When(name_key__startswith=key, then=0), When(name_key__contains=f" {key}", then=1), default=2)
     matching = named.filter(Q(name_key__contains=key) | Q(id__in=by_alias))
-    return list(matching.order_by(closeness, "name_key")[:FOUND_AT_MOST]) if key else []
+    return list(matching.order_by(closeness, "sort_key", "id")[:FOUND_AT_MOST]) if key else []

@@ -42,6 +42,14 @@ def console_errors():
 
 
 @pytest.fixture
+def failing_requests(console_errors):
+    """For a test that cuts the connection or is refused. Errors in scripts still fail it."""
+    yield
+    expected = "Failed to load resource", "htmx:", "Response Status Error"
+    console_errors[:] = [error for error in console_errors if not error.startswith(expected)]
+
+
+@pytest.fixture
 def browse(chromium, live_server, transactional_db, screen, console_errors):
     """`browse(user)` is a page in a browser of that person's own. Options go to Playwright's `new_context`."""
     contexts = []

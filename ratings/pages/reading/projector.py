@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings.boards import read_board
+from ratings.pages.merged_games import follows_merged_games
 from ratings.pages.reading.board_sections import sections_of
 from ratings.pages.reading.scorecards import latest_scorecards
 
@@ -16,6 +17,7 @@ LATEST_MATCHES = 3
 
 
 @community_page()
+@follows_merged_games
 def projector(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
     shown = get_object_or_404(actor.community.arenas, slug=arena)
     number = int(request.GET["page"]) if request.GET.get("page") in PAGES else 1

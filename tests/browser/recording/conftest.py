@@ -1,6 +1,7 @@
 import pytest
 
 from communities.models import Role
+from tests.browser.recording.steps import RECORD
 
 
 @pytest.fixture(autouse=True)
@@ -13,3 +14,10 @@ def _regulars(transactional_db, club):
 @pytest.fixture
 def scorer(member_with):
     return member_with(Role.SCORER)
+
+
+@pytest.fixture
+def form(browse, scorer):
+    page = browse(scorer)
+    page.goto(RECORD)
+    return page

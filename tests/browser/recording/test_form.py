@@ -17,13 +17,6 @@ FOUR = "Ada", "Борис", "Chen", "Dara"
 
 
 @pytest.fixture
-def form(browse, scorer):
-    page = browse(scorer)
-    page.goto(RECORD)
-    return page
-
-
-@pytest.fixture
 def big_club(club):
     """Enough games and regulars to fill a phone's screen with chips."""
     for number in range(35):

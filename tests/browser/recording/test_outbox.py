@@ -11,18 +11,21 @@ from playwright.sync_api import expect
 from arenas.models import Match
 from communities.models import Role
 from tests.browser.checks import assert_usable
-from tests.browser.recording.steps import RECORD, choose, results, save, score
+from tests.browser.recording.steps import (
+    PLAIN_HTTP,
+    RECORD,
+    SAVED,
+    WAITING,
+    enter,
+    enter_offline,
+    results,
+    save,
+    score,
+    wait_for_copy,
+)
+from tests.events.cup import Cup
 
-pytestmark = pytest.mark.parametrize("screen", ["phone"])
-WAITING, SAVED = "Waiting for a connection", "Sent and saved"
-# A club's Wi-Fi is plain HTTP, where browsers withhold these.
-PLAIN_HTTP = "delete Navigator.prototype.serviceWorker; delete Crypto.prototype.randomUUID; delete window.caches"
-
-
-@pytest.fixture(autouse=True)
-def _failed_requests_are_expected(console_errors):
-    yield
-    console_errors[:] = [error for error in console_errors if not error.startswith("Failed to load resource")]
+pytestmark = [pytest.mark.parametrize("screen", ["phone"]), pytest.mark.usefixtures("failing_requests")]
 
 
 @pytest.fixture
@@ -32,19 +35,6 @@ def phone(browse, scorer):
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(RECORD)
     return page
-
-
-def enter(page, ada="7", boris="5"):
-    choose(page, "Azul", "Ada", "Борис")
-    score(page, "Ada").fill(ada)
-    score(page, "Борис").fill(boris)
-    page.get_by_role("button", name="Save match").tap()
-
-
-def enter_offline(page, **scores):
-    page.context.set_offline(True)
-    enter(page, **scores)
-    expect(page.get_by_text(WAITING)).to_be_visible()
 
 
 def sign_in(page, user, url):
@@ -151,8 +141,7 @@ def test_a_waiting_result_that_someone_else_recorded_asks_first(phone, club):
 def test_with_a_service_worker_the_form_and_its_results_reopen_offline(browse, scorer):
     page = browse(scorer)
     page.goto(RECORD)
-    is_ready = "async () => navigator.serviceWorker.controller && !!(await caches.match(location.href))"
-    assert any(page.wait_for_timeout(50) or page.evaluate(is_ready) for _ in range(300))
+    wait_for_copy(page)
     enter_offline(page)
     page.close()
     page = page.context.new_page()
@@ -163,3 +152,86 @@ def test_with_a_service_worker_the_form_and_its_results_reopen_offline(browse, s
     page.context.set_offline(False)
     expect(page.get_by_text(SAVED)).to_have_count(2)
     assert recorded_tonight().count() == 2
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Retry-After": "120"}, {"Retry-After": "Mon, 05 Jan 2026 10:02:00 GMT", "Date": "Mon, 05 Jan 2026 10:00:00 GMT"}],
+)
+def test_a_busy_site_is_left_alone_for_as_long_as_it_asks(browse, scorer, headers):
+    phone = browse(scorer)
+    phone.add_init_script(PLAIN_HTTP)
+    phone.clock.install()
+    phone.goto(RECORD)
+    busy = {"status": 503, "headers": headers, "json": {"errors": {"__all__": ["Busy"]}}}
+    phone.route(f"**{RECORD}", lambda route: route.fulfill(**busy), times=1)
+    enter(phone)
+    expect(phone.get_by_text("The site is busy")).to_be_visible()
+    enter(phone, ada="8")
+    expect(phone.get_by_text("The site is busy")).to_have_count(2)
+    phone.goto("/c/club/")
+    phone.clock.fast_forward(30_000)
+    phone.reload(wait_until="networkidle")
+    assert not recorded_tonight()
+    phone.clock.fast_forward(91_000)
+    expect(phone.get_by_text(SAVED)).to_have_count(2)
+    assert recorded_tonight().count() == 2
+
+
+def test_an_open_board_shows_the_result_that_the_outbox_has_sent(phone):
+    phone.context.route(f"**{RECORD}", lambda route: route.abort())
+    phone.get_by_role("searchbox", name="Find or add a player").fill("Zoë")
+    phone.get_by_role("button", name="New player: Zoë").tap()
+    score(phone, "Zoë").fill("1")
+    enter(phone)
+    expect(phone.get_by_text(WAITING)).to_be_visible()
+    phone.goto("/c/club/")
+    other_tab = phone.context.new_page()
+    other_tab.goto("/c/club/players/")
+    other_tab.get_by_role("searchbox").fill("half typed")
+    phone.context.unroute(f"**{RECORD}")
+    phone.get_by_role("button", name="Try now").tap()
+    expect(phone.locator(".board").get_by_role("link", name="Zoë")).to_be_visible()
+    expect(other_tab.get_by_text("drawn before a waiting result was saved")).to_be_visible()
+    expect(other_tab.get_by_role("searchbox")).to_have_value("half typed")
+
+
+def test_each_match_of_a_game_added_offline_says_that_the_lowest_score_wins(phone, club):
+    phone.context.set_offline(True)
+    phone.get_by_role("searchbox", name="Find or add a game").fill("Golf")
+    phone.get_by_role("button", name="New game: Golf").tap()
+    phone.get_by_label("lowest score wins").check()
+    enter(phone, game="Golf", boris="")  # refused, so that the second match arrives first
+    expect(phone.get_by_text(WAITING)).to_be_visible()
+    enter(phone, game="Golf")
+    expect(phone.get_by_text(WAITING)).to_have_count(2)
+    phone.context.set_offline(False)
+    expect(phone.get_by_text(SAVED)).to_have_count(1)
+    assert list(club.board("golf")) == ["Борис", "Ada"]
+
+
+def test_rematch_fills_in_the_form_with_no_connection(browse, scorer):
+    page = browse(scorer)
+    page.goto(RECORD)
+    wait_for_copy(page)
+    enter(page)
+    wait_for_copy(page, page.get_by_role("link", name="Rematch").get_attribute("href"))
+    page.context.set_offline(True)
+    page.get_by_role("link", name="Rematch").tap()
+    expect(page.locator(".seat [data-name]")).to_have_text(["Ada", "Борис"])
+    expect(page.get_by_role("radio", name="Azul")).to_be_checked()
+    page.goto(f"{RECORD}?rematch=1")
+    expect(page.get_by_text("fills in the form only with a connection")).to_be_visible()
+
+
+def test_a_table_that_was_reported_meanwhile_asks_to_keep_or_replace(phone, club):
+    cup = Cup(club, ["Ada", "Борис"])
+    cup.pair()
+    enter_offline(phone)
+    first = cup.play("Борис", "Ada")
+    phone.context.set_offline(False)
+    expect(phone.get_by_text("Keep it, or replace it with yours?")).to_be_visible()
+    phone.get_by_role("button", name="Replace it with mine").tap()
+    expect(phone.get_by_text(SAVED)).to_be_visible()
+    assert Match.objects.latest("id") == first
+    assert cup.points() == {"Ada": 1, "Борис": 0}

@@ -12,7 +12,8 @@ const FOLDED_CHIPS = 14;
 const PATIENCE_MS = 2_500;
 const TYPING_MS = 120;
 
-const keyOf = (name) => name.normalize("NFKC").toLowerCase();
+// Near enough to the site's own rule, which has the last word.
+const keyOf = (name) => name.normalize("NFKC").replace(/[İı]/g, "i").toLowerCase();
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const chipOf = ({ id, name }) => create("button", { type: "button", className: "chip", value: id, textContent: name });
 const choiceOf = (chip) => ({ id: (chip.control ?? chip).value, name: chip.textContent.trim() });
