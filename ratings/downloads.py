@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, nullcontext
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import FileResponse
@@ -65,7 +66,7 @@ def download(
     if sheet_type == "xlsx" and what != "archive":
         _check_workbook(actor, _source(what, arena))
     with ExitStack() as on_failure, turn_for(actor, address) if _is_long(what, arena) else nullcontext():
-        file = on_failure.enter_context(SpooledTemporaryFile(IN_MEMORY))
+        file = on_failure.enter_context(SpooledTemporaryFile(IN_MEMORY, dir=str(settings.DATA_DIR)))
         _write(actor, what, arena, sheet_type, file, for_excel)
         on_failure.pop_all()
     scope = [] if what == "archive" or arena.kind == Arena.Kind.MAIN else [arena.slug]
@@ -89,7 +90,7 @@ def _source(what: str, arena: Arena) -> QuerySet:
 def _is_long(what: str, arena: Arena) -> bool:
     """Any export but a board reads the names of all players and the references of all matches."""
     community = arena.community
-    read = [] if what == "board" else [community.players.all(), community.matches.all()]
+    read: list[QuerySet] = [] if what == "board" else [community.players.all(), community.matches.all()]
     return what == "archive" or any(_exceeds(rows, FEW_ROWS) for rows in (*read, _source(what, arena)))
 
 

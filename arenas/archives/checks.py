@@ -16,6 +16,7 @@ from arenas.rulebooks import Version, check_system, checked
 from arenas.slugs import MAIN_SLUG
 from communities.models import PlayerAlias
 from communities.names import clean_stored_name
+from communities.players import clean_external_id
 from communities.times import refuse_future
 
 Row = dict[str, Any]
@@ -33,7 +34,7 @@ def _check_name(row: Row) -> None:
 
 def _check_player(row: Row) -> None:
     _check_name(row)
-    _require(row["external_id"].isprintable())
+    row["external_id"] = clean_external_id(row["external_id"])
 
 
 def _check_player_alias(row: Row) -> None:

@@ -14,9 +14,9 @@ from communities.database import id_list
 from communities.models import AuditEntry, Player
 
 
-def among(ids: Iterable[int]) -> RawSQL:
+def among(ids: Iterable[int | None]) -> RawSQL:
     """For `__in`, with any number of ids. 0 is none, and keeps an empty list from being NULL under NOT."""
-    return RawSQL(id_list([0, *ids])[1:-1], ())
+    return RawSQL(id_list([0, *filter(None, ids)])[1:-1], ())
 
 
 class LaterWork:
@@ -65,7 +65,7 @@ class LaterWork:
         ids = set(self.logged("match", "changed").values_list("subject_id", flat=True))
         if not self.is_archive:  # whose flags tell of corrections made before it was written
             ids.update(self.batch.fingerprints.filter(corrected=True).values_list("match", flat=True))
-        return ids - {None}
+        return set(filter(None, ids))
 
     @cached_property
     def matches(self) -> QuerySet[Match]:

@@ -106,7 +106,7 @@ def _delete_unused_players(later: LaterWork) -> None:
 def _delete_unused_games(later: LaterWork) -> None:
     aliases = later.community.game_aliases
     aliases.filter(id__in=later.created("game_aliases")).exclude(game__in=later.logged("game", "merged")).delete()
-    games = later.community.games.filter(id__in=later.created("games"), aliases=None)
+    games = later.community.games.filter(id__in=later.created("games"))
     _unused(games.exclude(id__in=among(each.pk for each in later.games)), GameAlias, Arena).delete()
 
 

@@ -96,6 +96,7 @@ def archive(db):
     update_community(home.actor, name="Home", description="On Fridays", timezone="Europe/Berlin")
     home.play("Ada", "Bo")
     home.play("Cy", "Di", game="Go")
+    update_game(home.actor, home.game("Azul"), name="Tiles")
     update_player(home.actor, home.player("Ada"), external_id="home:1", retired=True)
     change_rules(home.actor, home.arena(), RuleChange(parameters={"k": 40}))
     add_adjustment(home.actor, home.arena(), home.player("Bo").pk, 5, "From home")
@@ -216,3 +217,22 @@ def test_a_match_that_a_later_import_updated_goes_with_that_import(club):
     assert (len(results(club.community)), results(club.community)[0]) == (2, "Kofi 38.5 > Mira 58")
     undo(club)
     assert results(club.community) == []
+
+
+def test_the_page_names_what_will_stay_and_what_cannot_be_put_back(restored, client, member_with):
+    club, batch = restored, restored.community.imports.get()
+    client.force_login(member_with(Role.ADMIN))
+    url = f"/c/club/import/{batch.pk}/undo/"
+    before = client.get(url).text
+    assert ("so kept" in before, "The 4 matches" in before) == (False, True)
+    assert ("stays Europe/Berlin" in before) == ("changes" not in batch.created)
+    match = club.community.matches.earliest("id")
+    update_match(club.actor, match, replace(MatchDraft.of(match), friendly=True))
+    update_arena(club.actor, club.arena("races"), min_matches=3)
+    change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 55}))
+    after = client.get(url).text
+    assert "The 3 matches" in after
+    kept = after.partition("so kept")[2]
+    assert [words in kept for words in ("main arena", "Races", f"/matches/{match.pk}/", "Duels")] == [True] * 3 + [
+        False
+    ]
