@@ -12,9 +12,9 @@ from django.db.models import QuerySet
 from communities.digests import PartDigests
 from communities.erasing import DISTINCTIVE_LENGTH, WORD, Eraser, parts_of
 from communities.models import AuditEntry, Player, PlayerAlias
-from communities.names import name_key
+from communities.names import free_slug, name_key
 from communities.players import free_player_name, taken_name_keys
-from ratings.stored_texts import Place, places_of_text
+from ratings.stored_texts import Addresses, Place, places_of_text
 
 Kind = PlayerAlias.Kind
 
@@ -68,6 +68,8 @@ class Mentions:
                 for mention in found[text]:
                     if place.label not in mention.places:
                         mention.places.append(place.label)
+                    if isinstance(place, Addresses):
+                        mention.erased = free_slug(mention.erased, (), "arena")
                     if place.is_shared:
                         shared.add(mention.key)
                     mention.is_own |= is_theirs and not self.eraser.is_only_of_others(text)

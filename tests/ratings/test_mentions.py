@@ -70,6 +70,7 @@ def test_titles_lose_the_name_in_their_addresses_and_in_the_log(club, zebulon):
     update_community(club.actor, name="Quux Hall", slug="quux-hall")
     merge_games(club.actor, club.game("Zebulon chess"), club.game("Quuxball"))
     assert listed(zebulon).items() >= {"Zebulon Cup": False, "zebulon-cup": False, "quux-hall": False}.items()
+    assert f"anonymous-{zebulon.pk}-cup" in [mention.erased for mention in mentions_of(zebulon)]
     erase_all(club, zebulon)
     assert [part for part in ("zebulon", "quux") if part in whole_database()] == []
     tournament.arena.refresh_from_db()
