@@ -84,6 +84,13 @@ def test_a_draft_is_offered_with_its_ticks_and_comes_back_only_when_asked(duel):
     assert Match.objects.latest("id").friendly
 
 
+def test_a_form_that_back_brings_out_of_memory_also_only_offers_its_draft(duel):
+    # Playwright turns the back-forward cache off.
+    duel.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+    expect(duel.get_by_text("Azul · Ada 7, Борис 5")).to_be_visible()
+    expect(duel.locator(".seat")).to_have_count(0)
+
+
 def test_a_half_typed_time_is_not_taken_for_now(duel):
     duel.get_by_label("Played earlier").check()
     duel.get_by_label("Played at").press("Backspace")

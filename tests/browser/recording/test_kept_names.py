@@ -79,12 +79,12 @@ def test_after_a_day_offline_the_form_opens_without_names_and_still_records(phon
     phone.context.service_workers[0].evaluate(f"() => {{ Date.now = () => {tomorrow.timestamp() * 1000}; }}")
     phone.clock.set_fixed_time(tomorrow)
     phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    expect(phone.get_by_text("has not reached the site for a day")).to_be_visible()
+    expect(phone.get_by_text("had not reached the site for a day")).to_be_visible()
     assert "Eve" not in phone.content()
     wait_until_gone(phone, "Eve")
 
     assert "Eve" not in phone.goto(RECORD).text()
-    expect(phone.get_by_text("has not reached the site for a day")).to_be_visible()
+    expect(phone.get_by_text("had not reached the site for a day")).to_be_visible()
     for kind, name in ("game", "Azul"), ("player", "Ada"), ("player", "Борис"):
         phone.get_by_role("searchbox", name=f"Find or add a {kind}").fill(name)
         phone.get_by_role("button", name=f"New {kind}: {name}").tap()
