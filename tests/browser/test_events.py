@@ -95,6 +95,7 @@ def test_one_tap_leads_from_tonights_teams_to_the_filled_in_form(browse, club, m
     page.goto("/c/club/tonight/")
     for name in NAMES[:4]:
         page.get_by_label(name, exact=True).check()
+    page.get_by_label("Sides at a table").fill("2")
     page.get_by_label("Players on a side").fill("2")
     page.get_by_role("button", name="Suggest tables").click()
     expect(page.locator(".chances li")).to_have_text([re.compile("Ada . Dee50%"), re.compile("Bo . Cy50%")])

@@ -81,7 +81,7 @@ class TournamentForm(ArenaForm):
         super().__init__(data, community, Arena.Kind.TOURNAMENT, tournament.arena if tournament else None)
         self.is_new = tournament is None
         self.fields["starts_at"].required = self.fields["ends_at"].required = True
-        self.fields["ends_at"].help_text = _("If play is under way at midnight, it goes on until you finish it.")
+        self.fields["ends_at"].help_text = _("Rounds that are under way at midnight go on until you finish them.")
         self.fields["game"] = game_field(community, _("With a game chosen, a duel’s result takes one tap."))
         self.fields.update(NewGameForm().fields | PlayForm().fields)
         if tournament:
