@@ -12,7 +12,7 @@ from arenas.models import RuleVersion
 from arenas.rulebooks import Rulebook, Version, rulebook_of
 from communities.api.errors import Refusal
 from communities.api.fields import Author, Id, Moment, author_name, timestamp
-from communities.api.paging import PageQuery, page_of, paged, sliced
+from communities.api.paging import PageQuery, page_of, paged_audit_entries, sliced
 from communities.api.schema import operation
 from communities.api.views import CommunityView, SiteView
 from communities.database import snapshot
@@ -123,7 +123,7 @@ class RuleEdits(CommunityView):
     def get(self, request: Request, arena: str) -> Response:
         """Every change made to the arena's rules, newest first."""
         entries = rule_changes(self.community.arenas.get(slug=arena))
-        return Response(paged(request, entries, ["-id"], lambda page: list(map(self._describe, page))))
+        return Response(paged_audit_entries(request, entries, self._describe))
 
     def _describe(self, entry: AuditEntry) -> dict[str, Any]:
         before, after = (RulebookSerializer(Rulebook.from_json(each)).data for each in (entry.before, entry.after))

@@ -14,11 +14,12 @@ from communities.database import snapshot
 from communities.models import AuditEntry, User
 from communities.pages.access import community_page, page
 from communities.permissions import NO_ROLE, Action, Actor
-from ratings.changes import Change, changes_in
+from ratings.changes import Change, changes_in, whole_arenas
 from ratings.pages.reading.scorecards import scorecards
 from ratings.settling import is_settling
 
 CORRECTIONS_SHOWN = 10
+MAX_CHANGES_SHOWN = 2000
 
 
 class Step(NamedTuple):
@@ -32,7 +33,8 @@ def match(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     community = actor.community
     with snapshot():
         shown = get_object_or_404(community.matches.select_related("game", "tournament__arena"), pk=pk)
-        changes = changes_in([pk])[pk]
+        found = changes_in([pk], MAX_CHANGES_SHOWN)[pk]
+        changes = whole_arenas(found, MAX_CHANGES_SHOWN)
         arenas = community.arenas.in_bulk({change.entry.arena_id for change in changes})
         [card] = scorecards([shown], community.arenas.get(kind=Arena.Kind.MAIN), most_sides=None)
     names = {player.id: player.name for side in card.sides for player in side.players}
@@ -50,6 +52,7 @@ def match(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
         match=shown,
         card=card,
         effects=sorted(effects, key=lambda each: Arena.Kind.values.index(each[0].kind)),
+        has_more_arenas=len(changes) < len(found),
         promotions=[line for line in lines if line["promoted_to"]],
         steps=_steps(actor, shown),
         may_change=may_change(actor, shown),

@@ -43,18 +43,22 @@ class Scorecard:
 def scorecards(
     matches: Sequence[Match], arena: Arena, *, keep: Collection[int] = (), most_sides: int | None = SIDES_SHOWN
 ) -> list[Scorecard]:
-    """With the changes in `arena`, in one query. The players to `keep` are shown however they finished."""
+    """With the changes in `arena`, in two queries. The players to `keep` are shown however they finished."""
     seats, sitters = defaultdict(list), defaultdict(list)
-    # Adding 0 keeps the planner on the index by match.
-    for match_id, name, change, *seat in fetch(
-        f"""SELECT r.match_id, p.name, e.change, r.player_id, r.team, r.score, r.place FROM arenas_result r
+    match_ids = id_list(match.pk for match in matches)
+    # Adding 0 keeps the planner on the index by match. In a join, each seat would search all its match's entries.
+    entries = fetch(
+        f"""SELECT match_id, player_id, change FROM ratings_ledgerentry
+        WHERE match_id IN {match_ids} AND arena_id + 0 = {arena.pk:d}"""
+    )
+    changes = {(match_id, player_id): change for match_id, player_id, change in entries}
+    for match_id, name, *seat in fetch(
+        f"""SELECT r.match_id, p.name, r.player_id, r.team, r.score, r.place FROM arenas_result r
         LEFT JOIN communities_player p ON p.id = r.player_id
-        LEFT JOIN ratings_ledgerentry e ON e.match_id = r.match_id
-            AND e.arena_id + 0 = {arena.pk:d} AND e.player_id = r.player_id
-        WHERE r.match_id IN {id_list(match.pk for match in matches)} ORDER BY r.id"""
+        WHERE r.match_id IN {match_ids} ORDER BY r.id"""
     ):
         seats[match_id].append(Seat(*seat))
-        sitters[match_id].append(Sitter(seat[0], name, change))
+        sitters[match_id].append(Sitter(seat[0], name, changes.get((match_id, seat[0]))))
     cards = []
     for match in matches:
         sides = _sides(seats[match.pk], sitters[match.pk], match.game.low_wins)
