@@ -49,3 +49,11 @@ def test_a_shared_first_is_told_apart_from_a_win(read, club):
     club.play("Ada", "Bo", "Cy", places=[1, 1, 3])
     text = read(f"players/{club.player('Ada').pk}/")
     assert "Won outright 0% Tied for first 100%" in text and "First 1 1 shared" in text
+
+
+def test_only_a_members_own_player_offers_renaming_and_not_me(client, read, club, member_with):
+    user, own, other = member_with(), club.player("Ada"), club.player("Bo")
+    club.community.players.filter(pk=own.pk).update(user=user)
+    client.force_login(user)
+    assert "Rename, or not me" in read(f"players/{own.pk}/")
+    assert "Rename, or not me" not in read(f"players/{other.pk}/")
