@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers
@@ -115,7 +116,7 @@ class DuelResult(CommunityView):
         )
 
 
-def _count_chairs(rounds: list[PairedRound]) -> int:
+def _count_chairs(rounds: Sequence[PairedRound]) -> int:
     return sum(len(table.sitting.players) for paired in rounds for table in paired.tables)
 
 
