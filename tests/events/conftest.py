@@ -14,3 +14,10 @@ def cup_of(club):
 def admin(client, member_with):
     client.force_login(member_with(Role.ADMIN))
     return client
+
+
+@pytest.fixture
+def cup(cup_of):
+    cup = cup_of()
+    assert cup.pair() == ["AC", "BD"]
+    return cup

@@ -16,13 +16,6 @@ def undo_latest(cup, verb, match):
     undo(cup.actor, cup.club.community.audit_entries.filter(subject="match", verb=verb, subject_id=match.pk).last())
 
 
-@pytest.fixture
-def cup(cup_of):
-    cup = cup_of()
-    assert cup.pair() == ["AC", "BD"]
-    return cup
-
-
 def test_a_match_fills_its_table_and_feeds_every_arena(cup, club):
     match = cup.play("C", "A", scores=[30, 20])
     assert cup.table(1, "AC").match_id == match.pk

@@ -20,13 +20,6 @@ from tests.events.test_linking import undo_latest
 
 
 @pytest.fixture
-def cup(cup_of):
-    cup = cup_of()
-    assert cup.pair() == ["AC", "BD"]
-    return cup
-
-
-@pytest.fixture
 def acting_as(community, member_with):
     def make(name, role=Role.MEMBER):
         user = member_with(role, name)

@@ -1,19 +1,11 @@
 """A table's second result, through the pages and the API."""
 
-import pytest
 from django.utils import timezone
 
 from arenas.matches import delete_match
 from arenas.models import Match
 from communities.models import Player, User
 from tests.api.client import Api, answer
-
-
-@pytest.fixture
-def cup(cup_of):
-    cup = cup_of()
-    assert cup.pair() == ["AC", "BD"]
-    return cup
 
 
 def body(cup, names):
