@@ -25,9 +25,9 @@ from django.db import close_old_connections
 from communities.locks import is_locked, set_lock_timeout
 from config.middleware import BODY_STALLED
 from config.serving.bodies import Receive, max_body_bytes, receive_body
+from config.serving.environ import Environ, environ_of
 
 T = TypeVar("T")
-Environ = dict[str, Any]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 MAX_THREADS = 16
@@ -51,15 +51,27 @@ class Answer:
         return getattr(self.response, "can_run_again", False)
 
 
+class WriteQueue(asyncio.Lock):
+    """First come, first served. It exists while any request is in it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.paths: set[str] = set()
+
+    def is_for(self, method: str, path: str) -> bool:
+        """Whether a new request is known to need the lock too. Some POSTs only read, and those must not wait."""
+        return method in ("PATCH", "DELETE") or (method == "POST" and path in self.paths)
+
+
 class Gateway:
     def __init__(self, handler: WSGIHandler) -> None:
         self.handler = handler
         self.threads = ThreadPoolExecutor(MAX_THREADS, initializer=set_lock_timeout, initargs=(LOCK_TIMEOUT_SECONDS,))
         self.writers = asyncio.Semaphore(MAX_WRITING_THREADS)
-        self.queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()  # by community
+        self.queues: WeakValueDictionary[str, WriteQueue] = WeakValueDictionary()  # by community
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
-        environ = _environ(scope)
+        environ = environ_of(scope)
         with suppress(ConnectionError):
             if environ["REQUEST_METHOD"] in ("GET", "HEAD"):
                 answer = await self._run_when_unlocked(environ | {"CONTENT_LENGTH": "0"}, io.BytesIO())
@@ -86,21 +98,34 @@ class Gateway:
         return None
 
     async def _run_when_unlocked(self, environ: Environ, body: IO[bytes]) -> Answer:
-        """Requests that met a held lock queue by community, and only the first in a queue watches the lock."""
+        """Requests that met a held lock queue by community, and only the first in a queue tries it."""
         deadline = time.monotonic() + MAX_LOCK_WAIT_SECONDS
-        answer = await self._run(environ, body)
-        if not answer.met_lock:
-            return answer
-        slug = found[1] if (found := COMMUNITY_PATH.match(environ["PATH_INFO"])) else ""
-        async with self.queues.setdefault(slug, asyncio.Lock()):
-            while answer.met_lock and time.monotonic() < deadline:
-                async with self.writers:
-                    is_held = await self._in_thread(_is_locked, slug)
-                if is_held:
+        method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
+        slug = found[1] if (found := COMMUNITY_PATH.match(path)) else ""
+        answer = None
+        if not (slug in self.queues and self.queues[slug].is_for(method, path)):
+            answer = await self._run(environ, body)
+            if not answer.met_lock:
+                return answer
+        queue = self.queues.setdefault(slug, WriteQueue())
+        queue.paths.add(path)
+        async with queue:
+            while (answer is None or answer.met_lock) and time.monotonic() < deadline:
+                if answer and await self._is_locked(slug):
                     await asyncio.sleep(LOCK_TIMEOUT_SECONDS / 2)
                 else:
                     answer = await self._run(environ, body)
-        return answer
+        return answer or await self._run(environ, body)
+
+    async def _is_locked(self, slug: str) -> bool:
+        """Cheaper than running a request to find out, and it uses up none of its rate limits."""
+
+        def look() -> bool:
+            close_old_connections()  # as before a request
+            return is_locked(slug)
+
+        async with self.writers:
+            return await self._in_thread(look)
 
     async def _run(self, environ: Environ, body: IO[bytes]) -> Answer:
         body.seek(0)
@@ -144,33 +169,3 @@ class Gateway:
 
     def _in_thread(self, function: Callable[..., T], *arguments: Any) -> Awaitable[T]:
         return asyncio.get_running_loop().run_in_executor(self.threads, function, *arguments)
-
-
-def _is_locked(slug: str) -> bool:
-    close_old_connections()  # as before a request
-    return is_locked(slug)
-
-
-def _environ(scope: dict[str, Any]) -> Environ:
-    environ = {
-        "REQUEST_METHOD": scope["method"].upper(),
-        "SCRIPT_NAME": "",
-        "PATH_INFO": scope["path"].encode().decode("latin-1"),
-        "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "SERVER_NAME": scope["server"][0],
-        "SERVER_PORT": str(scope["server"][1]),
-        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
-        "REMOTE_ADDR": scope["client"][0],
-        "wsgi.url_scheme": scope["scheme"],
-    }
-    for raw_name, raw_value in scope["headers"]:
-        if b"_" in raw_name:  # X_Forwarded_For would pass for the proxy's X-Forwarded-For
-            continue
-        name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1")
-        if name in ("CONTENT_LENGTH", "CONTENT_TYPE"):
-            environ[name] = value
-        elif (key := f"HTTP_{name}") in environ:
-            environ[key] += f"{';' if name == 'COOKIE' else ','} {value}"
-        else:
-            environ[key] = value
-    return environ
