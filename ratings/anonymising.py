@@ -27,9 +27,13 @@ def anonymise_player(actor: Actor, player: Player, erase: Collection[str] | None
     Only salted digests of the names and outside ids remain, so that a later import cannot bring them back.
     """
     actor.require(Action.ADMINISTER)
+    player = actor.community.players.get(pk=player.pk)
+    if erase is None and player.anonymised:
+        # Searching by digests is too slow to do under the lock.
+        erase = [each.key for each in mentions_of(player, also) if each.is_own]
     with writing(actor.community.pk):
         player = actor.community.players.get(pk=player.pk)
-        mentions = Mentions(player, also)
+        mentions = Mentions(player, also, erase)
         mentions.erase({each.key for each in mentions.all() if each.is_own} if erase is None else set(erase))
         PartDigests(player).remember(mentions.parts)
         audit.log(actor, player, "erased again" if player.anonymised else "anonymised")

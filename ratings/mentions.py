@@ -29,9 +29,12 @@ class Mention:
 
 
 class Mentions:
-    """One search of the community. `also` is a further name to look for, such as a nickname."""
+    """One search of the community. `also` is a further name to look for, such as a nickname.
 
-    def __init__(self, player: Player, also: str = "") -> None:
+    `among` limits it to the mentions with some keys, which is much quicker than trying digests on every text.
+    """
+
+    def __init__(self, player: Player, also: str = "", among: Collection[str] | None = None) -> None:
         self.player, community = player, player.community
         self._names = set() if player.anonymised else _names_of(player)
         ids = {handle for kind, handle in handles_of(player) if kind == Kind.EXTERNAL_ID and not player.anonymised}
@@ -46,6 +49,7 @@ class Mentions:
         self._full_names = {name for name in full_names if len(name.split()) > 1}
         self._by_key: dict[str, Mention] = {}
         self._by_place: list[tuple[Place, dict[str, list[Mention]]]] = []
+        self._among = None if among is None else {key.partition("-")[2] for key in among}
         self._search()
 
     def all(self) -> list[Mention]:
@@ -60,7 +64,7 @@ class Mentions:
                 place.rewrite(erased)
 
     def _search(self) -> None:
-        is_wanted, shared = cache(self.eraser.mentions), set()
+        is_wanted, shared = cache(self._is_wanted), set()
         for place in places_of_text(self.player, frozenset(ids_of(self.player))):
             found: dict[str, list[Mention]] = {}
             for text, is_theirs in place.find(is_wanted):
@@ -76,6 +80,9 @@ class Mentions:
             self._by_place.append((place, found))
         for key, mention in self._by_key.items():
             mention.is_own |= key not in shared and self._can_only_mean_them(mention.text)
+
+    def _is_wanted(self, text: str) -> bool:
+        return (self._among is None or _digest(text) in self._among) and self.eraser.mentions(text)
 
     def _mentions_for(self, place: Place, text: str) -> list[Mention]:
         if place.is_copy and text in self._handles:
@@ -127,4 +134,8 @@ def _words(text: str) -> str:
 
 
 def _key(kind: str, text: str) -> str:
-    return f"{kind}-{sha256(text.encode(errors='replace')).hexdigest()[:16]}"
+    return f"{kind}-{_digest(text)}"
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]

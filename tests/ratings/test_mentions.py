@@ -93,7 +93,7 @@ def test_a_relatives_name_in_a_stored_answer_stays(club, zebulon):
 def test_the_page_ticks_the_players_own_and_erases_only_what_is_ticked(club, zebulon, page):
     adjust(club, "B", "Sat in for Zebulon")
     tab = page(zebulon)
-    assert "Sat in for Zebulon" in tab.answer.text
+    assert tab.answer.text.count("Sat in for Zebulon") == 1
     assert tab.save(confirmation="zebulon quux").answer.url == f"/c/club/players/{zebulon.pk}/edit/"
     assert listed(zebulon) == {"Sat in for Zebulon": False}
     page(zebulon).save(confirmation=zebulon.name, erase=mentions_of(zebulon)[0].key)
