@@ -12,8 +12,10 @@ from django.utils.translation import gettext as _
 
 from arenas.archives.reading import Archive
 from arenas.archives.restoring import changed_settings, is_blank, restore
+from arenas.importing.later_work import among
 from arenas.importing.options import check_options
 from arenas.importing.planning import plan_import
+from arenas.importing.remembering import memory_of
 from arenas.importing.storing import store
 from arenas.importing.summaries import Summary, printable, summarise, summarise_archive
 from arenas.models.imports import Fingerprint, Import
@@ -63,7 +65,7 @@ class Importer:
     def _prepare(self) -> None:
         community = self.actor.community
         with without_cycle_collection():
-            readings = read_isolated(self.files, self.options)
+            readings = read_isolated(self.files, self.options, memory_of(community))
             self.report(READ)
             with snapshot():
                 self._basis = _basis(community)
@@ -87,7 +89,7 @@ class Importer:
         with writing(community.pk) as write:
             if upload and not community.imports.filter(pk=upload.pk, state=Import.State.RUNNING).exists():
                 raise _AbandonedError  # Done by another worker, or dropped.
-            if _basis(community) != self._basis:
+            if _basis(community) != self._basis or self._has_lost_a_match():
                 self._prepare()
             if self.summary["errors"]:
                 raise _AbandonedError
@@ -97,11 +99,16 @@ class Importer:
                 return self._store(upload or Import(community=community, user_id=self.actor.user_id))
         return None
 
+    def _has_lost_a_match(self) -> bool:
+        updated = self._plan.updates
+        return bool(updated) and self.actor.community.matches.filter(id__in=among(updated)).count() < len(updated)
+
     def _store(self, batch: Import) -> Import:
         counts = self.summary["counts"]
         batch.title = title_of([name for name, _content in self.files])
         batch.state, batch.at, batch.options = Import.State.DONE, timezone.now(), asdict(self.options)
         batch.counts, batch.details = counts, self.summary | {"files": []}
+        batch.choices = [each.choices for each in self._plan.readings if each.is_used and each.choices]
         if self._plan.players.names_someone_anonymised:
             batch.title, batch.options, batch.details = "", {}, {}
         batch.save()

@@ -16,6 +16,7 @@ from arenas.importing.options import check_options
 from arenas.models.imports import Import, ImportFile
 from arenas.readers import limits
 from arenas.readers.records import File, Options
+from communities.database import snapshot
 from communities.models import Role
 from communities.permissions import Action, Actor
 from communities.writing import writing
@@ -74,10 +75,11 @@ def _packed(file: UploadedFile) -> Iterator[ImportFile]:
 
 def _unpacked(batch: Import) -> list[File]:
     files: list[tuple[str, BytesIO]] = []
-    for part in batch.files.order_by("id").iterator(1):
-        if not part.offset:
-            files.append((part.name, BytesIO()))
-        files[-1][1].write(zlib.decompress(part.packed))
+    with snapshot():
+        for part in batch.files.order_by("id").iterator(1):
+            if not part.offset:
+                files.append((part.name, BytesIO()))
+            files[-1][1].write(zlib.decompress(part.packed))
     return [(name, content.getvalue()) for name, content in files]
 
 

@@ -53,6 +53,15 @@ class ImportOptionsSerializer(Body):
     split_teams = flag("Read `A & B` as a team if a part also plays apart. True by default.")
     skip_bad_rows = flag("Leave out the matches that cannot be read.")
     keep_lookalikes = flag("Add the matches that look already recorded.")
+    edited_rows = serializers.ChoiceField(
+        ["", "correct", "add", "skip"], required=False, help_text="For rows that are other versions of stored matches."
+    )
+    level_scores = serializers.ChoiceField(
+        ["", "draw", "winner"], required=False, help_text="What it is when winner and loser have the same score."
+    )
+    absent = text("What a player's column holds when they did not play, or `none`.")
+    keep_contradictions = flag("Winners outrank places, and places scores, however often they disagree.")
+    forget_choices = flag("Do not use what was chosen for these headers before.")
 
 
 @extend_schema_field(OpenApiTypes.BINARY)

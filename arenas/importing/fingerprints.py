@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from hashlib import blake2b
 from typing import NamedTuple
 
 from arenas.models.imports import Fingerprint
-from arenas.readers.records import Memo, Record
+from arenas.readers.records import SHEET, Memo, Reading, Record
 from communities.models import Community
 from communities.names import spelling_key
 
@@ -27,12 +28,22 @@ class Fingerprints:
         self._key = Memo(spelling_key)
         self._known: dict[int, list[Print]] = defaultdict(list)
         self._met: dict[int, int] = {}
+        self._replaced: dict[int | None, int] = {}  # the corrections that this file has
+        self._batches: dict[int, int] = {}  # by match, for those from sheets
+        self._corrections: dict[int | None, int] = {}  # by match: the key of the row that last corrected it
         stored = Fingerprint.objects.filter(batch__community=community.pk or 0).order_by("id")
-        for row in stored.values_list(*Print._fields).iterator(20_000):
-            self.add(Print._make(row))
+        for batch_id, *fields in stored.values_list("batch", *Print._fields).iterator(20_000):
+            self.add(each := Print._make(fields))
+            if each.source == SHEET and each.match_id in self._batches:
+                self._corrections[each.match_id] = each.key
+            elif each.source == SHEET and each.match_id:
+                self._batches[each.match_id] = batch_id
 
-    def begin_file(self) -> None:
+    def begin_file(self, reading: Reading) -> None:
+        """Beside a corrected row, one like its old version is another match."""
         self._met = {}
+        keys = {self.take(each, SHEET).key for each in reading.records} if self._corrections else set()
+        self._replaced = {match_id: key for match_id, key in self._corrections.items() if key in keys}
 
     def take(self, record: Record, source: str) -> Print:
         key = self._key
@@ -52,11 +63,28 @@ class Fingerprints:
         known = self._known.get(new.key)
         if not known or new.version is not None:
             return known[-1] if known else None
+        if self._replaced:
+            known = [each for each in known if self._replaced.get(each.match_id, each.key) == each.key]
         count = self._met[new.key] = self._met.get(new.key, 0) + 1
         return known[count - 1] if count <= len(known) else None
 
     def add(self, new: Print) -> None:
         self._known[new.key].append(new)
+
+    def of_play(self, outside_id: str) -> Print | None:
+        known = self._known.get(_digest(outside_id))
+        return known[-1] if known else None
+
+    def gaps(self, present: Collection[object]) -> dict[int, int]:
+        """For each match that came with those present but is not among them, the last before it that is, or 0."""
+        batches = {batch for match_id, batch in self._batches.items() if match_id in present}
+        gaps, last = {}, 0
+        for match_id in sorted(each for each, batch in self._batches.items() if batch in batches):
+            if match_id in present:
+                last = match_id
+            else:
+                gaps[match_id] = last
+        return gaps
 
     def sources(self) -> dict[int | None, str]:
         """By match."""

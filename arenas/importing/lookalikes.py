@@ -36,8 +36,8 @@ class Lookalikes:
     def __init__(self, games: Games, zone: tzinfo) -> None:
         self._games, self._zone = games, zone
 
-    def among(self, new: Sequence[Sighting], recorded: Iterator[Sighting]) -> set[int]:
-        """The indexes of the new matches that are recorded. Each recorded match accounts for one at most."""
+    def among(self, new: Sequence[Sighting], recorded: Iterator[Sighting]) -> dict[int, object]:
+        """By a new match's index, the recorded one that it is. Each recorded match accounts for one at most."""
         tables = {self._table(each) for each in new}
         exact, alike = defaultdict(list), defaultdict(list)
         for each in recorded:
@@ -46,21 +46,21 @@ class Lookalikes:
                 sides, winners = self._result(each)
                 exact[table, each.at, sides, _scores(each)].append(each.match)
                 alike[table, winners].append(each)
-        found, taken, rest = set(), set(), []
+        found, taken, rest = {}, set(), []
         for index, each in enumerate(new if exact else ()):
             table, (sides, winners) = self._table(each), self._result(each)
             twins = exact.get((table, each.at, sides, _scores(each)), [])
             while twins and twins[-1] in taken:
                 twins.pop()
             if twins:
-                found.add(index)
-                taken.add(twins.pop())
+                found[index] = twins.pop()
+                taken.add(found[index])
             else:
                 rest.append((index, (table, winners)))
         for index, key in rest:
             for other in alike.get(key, [])[:MOST_COMPARED]:
                 if other.match not in taken and self._could_be_one(new[index], other):
-                    found.add(index)
+                    found[index] = other.match
                     taken.add(other.match)
                     break
         return found

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from itertools import chain
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from arenas.drafts import UNRATED_REASONS, MatchDraft
 from arenas.importing.drafting import Drafter
+from arenas.importing.edits import Placed, missing_matches, pair_edits, question_about
 from arenas.importing.fingerprints import Fingerprints, Print
 from arenas.importing.lookalikes import Lookalikes, Sighting, recorded_between
 from arenas.importing.rosters import Games, KnownGame, Players
@@ -27,6 +28,12 @@ class Planned(NamedTuple):
     line: int
 
 
+class Edit(NamedTuple):
+    reading: Reading
+    row: Planned
+    stored: MatchDraft
+
+
 @dataclass
 class Plan:
     options: Options
@@ -34,7 +41,8 @@ class Plan:
     players: Players
     games: Games
     additions: list[Planned] = field(default_factory=list)
-    updates: dict[int, Planned] = field(default_factory=dict)  # by key
+    updates: dict[int, Planned] = field(default_factory=dict)  # by match
+    edits: list[Edit] = field(default_factory=list)
     known: int = 0
     remarks: dict[str, list[tuple[Reading, Problem]]] = field(default_factory=lambda: defaultdict(list))  # by topic
 
@@ -71,21 +79,22 @@ def plan_import(community: Community, readings: list[Reading], options: Options)
             plan.players.find(name)
     for reading in readings:
         try:
-            if reading.is_used and reading.records:
+            if reading.is_used and (reading.records or reading.deleted):
                 planner.take(reading)
         except UnreadableError as error:
             reading.refusal = error.problem
         reading.records = []
+    planner.remark_on_unrated()
     return plan
 
 
 class Planner:
     def __init__(self, community: Community, plan: Plan) -> None:
         self.community, self.plan, self.options = community, plan, plan.options
-        self.zone = ZoneInfo(plan.options.timezone or community.timezone)
         self.prints = Fingerprints(community)
         self.unprinted = 0  # where the additions begin that later files do not know of yet
         self.positions: dict[int, int] = {}  # of those additions, by key
+        self.origins: list[Reading] = []  # of each addition
         self.names = {
             id(reading): {entry.name for record in reading.records for entry in record.entries}
             for reading in plan.readings
@@ -96,6 +105,8 @@ class Planner:
         self._begin(reading)
         records, fresh, claimed = _newest_first(reading.records, self.zone), [], set()
         identified: set[int] = set()
+        size, last_known = len(records), 0
+        after: dict[int, int] = {}  # by a fresh row's line: the known match above it
         while records:
             record = records.pop()
             new = self.prints.take(record, reading.source)
@@ -106,14 +117,22 @@ class Planner:
                 identified.add(new.key)
             if earlier := self.prints.earlier(new):
                 claimed.add(earlier.match_id or earlier.key)
+                last_known = earlier.match_id or last_known
                 self._meet_again(record, new, earlier)
             elif draft := self.drafter.draft(record):
                 fresh.append(Planned(draft, new, record.lines[0]))
-        fresh = self._without_lookalikes(fresh, claimed)
-        self._note_edited(fresh, claimed)
-        for each in fresh:
-            self.plan.additions.append(each)
-            self._remark_on(each)
+                if last_known:
+                    after[record.lines[0]] = last_known
+        for outside_id in reading.deleted:
+            if (earlier := self.prints.of_play(outside_id)) and earlier.key not in identified:
+                self._stop_rating(earlier)
+        lookalikes = self._lookalikes(fresh, claimed)
+        left = set() if self.options.keep_lookalikes else set(lookalikes)
+        if reading.kind == "sheet" and self.community.pk:
+            unknown = {n: each for n, each in enumerate(fresh) if n not in lookalikes}
+            left |= self._settle_edits(unknown, after, claimed, set(lookalikes.values()), size)
+        self.plan.additions += (each for index, each in enumerate(fresh) if index not in left)
+        self.origins += [reading] * (len(self.plan.additions) - len(self.origins))
 
     def _begin(self, reading: Reading) -> None:
         plan = self.plan
@@ -121,8 +140,10 @@ class Planner:
             self.prints.add(each.print)
             self.positions[each.print.key] = position
         self.unprinted = len(plan.additions)
-        self.prints.begin_file()
-        self.reading, self.drafter = reading, Drafter(reading, self.options, plan.players, plan.games, self.zone)
+        self.prints.begin_file(reading)
+        options = reading.options or self.options
+        self.zone = ZoneInfo(options.timezone or self.community.timezone)
+        self.reading, self.drafter = reading, Drafter(reading, options, plan.players, plan.games, self.zone)
         self.drafter.find_teams(self.names[id(reading)], self.all_names)
 
     def _meet_again(self, record: Record, new: Print, earlier: Print) -> None:
@@ -137,13 +158,32 @@ class Planner:
             self.plan.known += 1
             self.reading.note(_("The file has another version of a match, but the site's is kept."), record.lines[0])
         elif draft := self.drafter.draft(record):
-            update = new._replace(match_id=earlier.match_id)
-            self.plan.updates[new.key] = Planned(draft, update, record.lines[0])
-            self.prints.add(update)
+            self._update(draft, new._replace(match_id=earlier.match_id), record.lines[0])
 
-    def _without_lookalikes(self, fresh: list[Planned], claimed: set) -> list[Planned]:
+    def _stop_rating(self, earlier: Print) -> None:
+        """A play that its source has deleted becomes a friendly, which an undo can take back."""
+        # Later than the version that is known, and earlier than any that restores the play.
+        deleted = earlier._replace(version=0, revised=f"{earlier.revised}0"[:32])
+        if earlier.version == deleted.version or earlier.corrected:
+            return
+        if earlier.key in self.positions:
+            planned = self.plan.additions[self.positions[earlier.key]]
+            planned = planned._replace(draft=replace(planned.draft, friendly=True), print=deleted)
+            self.plan.additions[self.positions[earlier.key]] = planned
+            self.prints.add(deleted)
+        elif match := Match.objects.filter(id=earlier.match_id or 0).first():
+            self._update(replace(MatchDraft.of(match), friendly=True), deleted, 0)
+        else:
+            return
+        self.reading.note(_("A play that was deleted in the app is kept as a friendly, and is no longer rated."))
+
+    def _update(self, draft: MatchDraft, new: Print, line: int) -> None:
+        self.plan.updates[new.match_id or 0] = Planned(draft, new, line)
+        self.prints.add(new)
+
+    def _lookalikes(self, fresh: list[Planned], claimed: set) -> dict[int, object]:
         if not fresh or not (self.plan.additions or any(each.draft.game_id > 0 for each in fresh)):
-            return fresh
+            return {}
         moments = [each.draft.played_at for each in fresh]
         recorded: Iterator[Sighting] = (
             _sighting(each, number) for number, each in enumerate(self.plan.additions) if each.print.key not in claimed
@@ -156,30 +196,36 @@ class Planner:
         self.plan.remarks["lookalikes"] += [
             (self.reading, Problem(message, fresh[index].line, option="keep_lookalikes")) for index in sorted(found)
         ]
-        return [each for index, each in enumerate(fresh) if self.options.keep_lookalikes or index not in found]
+        return found
 
-    def _note_edited(self, fresh: list[Planned], claimed: set) -> None:
-        """A row corrected in the sheet would else be counted twice without a word."""
-        numbered = {
-            (draft.reference, draft.played_at, draft.game_id): line
-            for draft, _print, line in fresh
-            if draft.reference and draft.game_id > 0
-        }
-        if not numbered:
-            return
-        moments = [moment for _reference, moment, _game in numbered]
-        stored = self.community.matches.filter(played_at__range=(min(moments), max(moments)))
-        message = _("A match with this number, time and game is here already. If this corrects it, delete one of them.")
-        for row in stored.values_list("id", "reference", "played_at", "game_id").iterator(20_000):
-            if row[0] not in claimed and (line := numbered.pop(row[1:], 0)):
-                self.reading.note(message, line, row[1])
+    def _settle_edits(
+        self, rows: dict[int, Planned], after: dict[int, int], claimed: set, alike: set, size: int
+    ) -> set[int]:
+        """The indexes of the rows that are not to be added, because they are versions of stored matches."""
+        reading, plan, decision = self.reading, self.plan, self.options.edited_rows
+        if not rows:
+            return set()
+        indexes, placed = list(rows), [Placed(each.draft, after.get(each.line, 0)) for each in rows.values()]
+        gaps, sources = self.prints.gaps(claimed), self.prints.sources()
+        missing = missing_matches(self.community, placed, gaps, claimed | alike, sources, self.zone)
+        pairs = {indexes[n]: each for n, each in pair_edits(placed, missing, size, bool(reading.earlier_rows)).items()}
+        plan.edits += [Edit(reading, rows[index], missing[pairs[index]].draft) for index in sorted(pairs)]
+        if decision == "add":
+            return set()
+        reading.refusal = question_about(reading, len(pairs), len(rows), size, decision)
+        for index, match_id in pairs.items():
+            if decision == "correct":
+                self._update(rows[index].draft, rows[index].print._replace(match_id=match_id), rows[index].line)
+            elif decision == "skip":
+                reading.left_out.append(Problem(_("It is another version of a stored match."), rows[index].line))
+        return set(pairs)
 
-    def _remark_on(self, planned: Planned) -> None:
-        draft = planned.draft
-        low_wins = self.plan.games.by_id[draft.game_id].low_wins
-        outcome = judge(draft.seats, low_wins, draft.friendly)
-        if not isinstance(outcome, Outcome):
-            self.plan.remarks["unrated"].append((self.reading, Problem(str(UNRATED_REASONS[outcome]), planned.line)))
+    def remark_on_unrated(self) -> None:
+        """At the end, as a later file may bring another version of a match."""
+        for reading, (draft, _print, line) in zip(self.origins, self.plan.additions, strict=True):
+            outcome = judge(draft.seats, self.plan.games.by_id[draft.game_id].low_wins, draft.friendly)
+            if not isinstance(outcome, Outcome):
+                self.plan.remarks["unrated"].append((reading, Problem(str(UNRATED_REASONS[outcome]), line)))
 
 
 def _newest_first(records: list[Record], zone: tzinfo) -> list[Record]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from arenas.archives.reading import Archive
 from arenas.drafts import MatchDraft
-from arenas.importing.planning import Plan
+from arenas.importing.planning import Edit, Plan
 from arenas.importing.similar import likely_duplicates
 from arenas.readers import limits
 from arenas.readers.records import Problem, Reading
@@ -39,6 +39,7 @@ def summarise(plan: Plan) -> Summary:
         "rated": len(plan.additions) - len(remarks["unrated"]),
         "updated": len(plan.updates),
         "known": plan.known,
+        "edited": len(plan.edits),
         "new_players": len(players),
         "new_games": sum(game["is_new"] for game in games),
     } | {topic: len(problems) for topic, problems in remarks.items() if topic != "notes"}
@@ -57,6 +58,7 @@ def summarise(plan: Plan) -> Summary:
         "restores": {},
         "settings": [],
         "first_matches": [_match(draft, plan) for draft in first],
+        "edits": [_edit(edit, plan) for edit in plan.edits[:MOST_PLACES]],
         "remarks": [remark for topic, problems in remarks.items() for remark in _grouped(topic, problems)],
     }
 
@@ -148,6 +150,7 @@ def _file(reading: Reading) -> dict[str, Any]:
         "tab": printable(reading.tab),
         "kind": reading.kind,
         "encoding": reading.encoding,
+        "encodings": {name: printable(word) for name, word in reading.encodings.items()},
         "layout": reading.layout,
         "is_used": reading.is_used,
         "columns": [
@@ -177,6 +180,11 @@ def _games(plan: Plan) -> list[dict[str, Any]]:
         }
         for game in sorted(games, key=lambda game: -played[game.id])
     ]
+
+
+def _edit(edit: Edit, plan: Plan) -> dict[str, Any]:
+    where = _where(edit.reading, Problem("", edit.row.line))
+    return {"where": where, "stored": _match(edit.stored, plan), "file": _match(edit.row.draft, plan)}
 
 
 def _match(draft: MatchDraft, plan: Plan) -> dict[str, Any]:

@@ -1,8 +1,11 @@
 """An import's summary for a terminal."""
 
 from collections.abc import Iterator
+from datetime import datetime, tzinfo
+from typing import Any
 
 from arenas.importing.summaries import Summary, printable
+from communities.models import Community
 
 WAYS_OUT = {
     "game": "Name it with --game NAME.",
@@ -17,6 +20,13 @@ WAYS_OUT = {
     "split_teams": "--no-split keeps such names whole.",
     "skip_bad_rows": "Correct the file, or leave these matches out with --skip-bad-rows.",
     "keep_lookalikes": "Such matches are skipped, unless you add --keep-lookalikes.",
+    "edited_rows": "Correct the stored matches with --edited-rows correct, keep them with --edited-rows skip,"
+    " or add the rows as further matches with --edited-rows add.",
+    "level_scores": "Say which with --level-scores draw or --level-scores winner.",
+    "absent": "If so, name it with --absent VALUE. If it is a score, add --absent none.",
+    "keep_contradictions": "Leave the wrong column out with --map 'HEADER=ignore'. With --keep-contradictions,"
+    " winners outrank places, and places scores.",
+    "forget_choices": "--forget-choices reads the sheet afresh.",
 }
 TOPICS = {
     "skipped": "Skipped",
@@ -28,16 +38,17 @@ TOPICS = {
 MOST_LISTED = 20
 
 
-def errors_text(summary: Summary) -> str:
+def errors_text(summary: Summary, zone: tzinfo) -> str:
     errors = summary["errors"]
     ways_out = dict.fromkeys(WAYS_OUT[error["option"]] for error in errors if error["option"])
-    return "\n".join(["Nothing was imported.", *(f"{each['where']}: {each['message']}" for each in errors), *ways_out])
+    messages = (f"{each['where']}: {each['message']}" for each in errors)
+    return "\n".join(["Nothing was imported.", *messages, *_edits(summary, zone), *ways_out])
 
 
-def report_text(summary: Summary, community: str, *, is_dry_run: bool) -> str:
+def report_text(summary: Summary, community: Community, *, is_dry_run: bool) -> str:
     counts = summary["counts"]
     verb = "Would import" if is_dry_run else "Imported"
-    added = f"{_count(counts['added'], 'match', 'matches')} into {community}"
+    added = f"{_count(counts['added'], 'match', 'matches')} into {community.slug}"
     lines = [
         *_files(summary),
         f"{verb} {added}: {counts['rated']} rated, {counts['unrated']} unrated.",
@@ -45,6 +56,7 @@ def report_text(summary: Summary, community: str, *, is_dry_run: bool) -> str:
     for name, label in ("updated", "Updated"), ("known", "Imported before"), ("lookalikes", "Look already recorded"):
         if counts[name]:
             lines.append(f"{label}: {_count(counts[name], 'match', 'matches')}.")
+    lines += _edits(summary, community.zone)
     if restores := summary["restores"]:
         lines.append(f"From the archive: {', '.join(f'{name} {n}'.replace('_', ' ') for name, n in restores.items())}.")
     lines += map(printable, summary["settings"])
@@ -72,6 +84,23 @@ def _files(summary: Summary) -> Iterator[str]:
         columns = [f"{column['header']}={column['role']}" for column in file["columns"]]
         encoding = f" ({file['encoding']})" if file["encoding"] else ""
         yield f"{title}{encoding}: {_listed(columns, len(columns)) or file['kind']}"
+
+
+def _edits(summary: Summary, zone: tzinfo) -> Iterator[str]:
+    for edit in summary["edits"][:MOST_LISTED]:
+        yield f"{edit['where']}: {_match(edit['file'], zone)}"
+        yield f"  stored as: {_match(edit['stored'], zone)}"
+    if summary["counts"]["edited"] > MOST_LISTED:
+        yield "…"
+
+
+def _match(match: dict[str, Any], zone: tzinfo) -> str:
+    sides = [
+        f"{side['place'] or '-'}. {' + '.join(name or '?' for name in side['players'])}"
+        + ("" if side["score"] is None else f" ({side['score']:.15g})")
+        for side in match["sides"]
+    ]
+    return f"{datetime.fromisoformat(match['played_at']).astimezone(zone):%Y-%m-%d} {match['game']}: {', '.join(sides)}"
 
 
 def _count(number: int, one: str, many: str) -> str:

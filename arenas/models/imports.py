@@ -30,6 +30,7 @@ class Import(models.Model):
     title = models.CharField(max_length=200, blank=True)
     options = models.JSONField(default=dict, blank=True)
     details = models.JSONField(default=dict, blank=True)
+    choices = models.JSONField(default=list, blank=True, help_text="How each sheet was read. It holds no names.")
     counts = models.JSONField(default=dict, blank=True)
     created = models.JSONField(default=dict, blank=True, help_text="The ids of what came with the matches, by kind.")
 

@@ -52,6 +52,7 @@ LAYOUT_LABELS = {
 }
 DIRECTIONS = [("high", gettext_lazy("Highest score wins")), ("low", gettext_lazy("Lowest score wins"))]
 AS_FOUND = ("", gettext_lazy("As the file shows"))
+ASK = ("", "—")
 MOST_LISTED = 1000  # fields of one kind
 
 
@@ -83,10 +84,32 @@ class PreviewForm(forms.Form):
         help_text=gettext_lazy("If names look garbled: windows-1251, say."),
         max_length=40,
     )
+    edited_rows = forms.ChoiceField(
+        label=gettext_lazy("Edited rows"),
+        choices=[
+            ASK,
+            ("correct", gettext_lazy("Correct the stored matches")),
+            ("skip", gettext_lazy("Keep the stored matches")),
+            ("add", gettext_lazy("Add them as further matches")),
+        ],
+    )
+    level_scores = forms.ChoiceField(
+        label=gettext_lazy("Winner and loser with one score"),
+        choices=[ASK, ("draw", gettext_lazy("It is a draw")), ("winner", gettext_lazy("The winner has won"))],
+    )
+    absent = forms.CharField(
+        label=gettext_lazy("Code for an absent player"),
+        help_text=gettext_lazy("In a column for each player. Enter - if every number is a score."),
+        max_length=NAME_LENGTH,
+    )
     game_from_tab = forms.BooleanField(label=gettext_lazy("Each tab is named after its game"))
     split_teams = forms.BooleanField(label=gettext_lazy("Read “A & B” as a team if A or B also plays apart"))
     skip_bad_rows = forms.BooleanField(label=gettext_lazy("Leave out the matches that cannot be read"))
     keep_lookalikes = forms.BooleanField(label=gettext_lazy("Add the matches that look already recorded"))
+    keep_contradictions = forms.BooleanField(
+        label=gettext_lazy("Winners outrank places, and places scores, however often they disagree")
+    )
+    forget_choices = forms.BooleanField(label=gettext_lazy("Do not use what was chosen for these headers before"))
 
     def __init__(self, batch: Import, data: Any = None) -> None:
         self.stored, self.summary = Options(**batch.options), batch.details
@@ -100,6 +123,9 @@ class PreviewForm(forms.Form):
         self.games = [game | {"field": self._direction(game)} for game in self.summary.get("games", ())[:MOST_LISTED]]
         self.same_players = list(self._same("same_players", self.summary.get("new_players", ())))
         self.same_games = list(self._same("same_games", self.summary.get("games", ())[:MOST_LISTED]))
+        if readings := next((file["encodings"] for file in self.files_found if file.get("encodings")), None):
+            choices = [ASK, *((name, f"{word} ({name})") for name, word in readings.items())]
+            self.fields["encoding"] = forms.ChoiceField(label=_("The right spelling"), choices=choices)
         if not any(file["tab"] for file in self.files_found):
             del self.fields["game_from_tab"]
         for field in self.fields.values():
@@ -168,7 +194,7 @@ class PreviewForm(forms.Form):
                     f"#{column['number']}" if repeats[name_key(column["header"])] > 1 else column["header"],
                     forms.ChoiceField(
                         label=column["header"],
-                        choices=choices if column["role"] else [("", "—"), *choices],  # the user must decide
+                        choices=choices if column["role"] else [ASK, *choices],  # the user must decide
                         initial=column["role"],
                         required=bool(column["role"]),
                     ),

@@ -124,13 +124,17 @@ def _proceed(request: HttpRequest, actor: Actor, batch: Import, options: Options
 def _shown(batch: Import) -> dict[str, Any]:
     summary = batch.details
     errors = summary.get("errors", [])
-    first = [
-        match | {"played_at": datetime.fromisoformat(match["played_at"])} for match in summary.get("first_matches", ())
-    ]
     return {
         "summary": summary,
         "counts": batch.counts,
         "errors": errors[:ERRORS_SHOWN],
         "more_errors": max(len(errors) - ERRORS_SHOWN, 0),
-        "first_matches": first,
+        "first_matches": list(map(_dated, summary.get("first_matches", ()))),
+        "edits": [
+            edit | {"stored": _dated(edit["stored"]), "file": _dated(edit["file"])} for edit in summary.get("edits", ())
+        ],
     }
+
+
+def _dated(match: dict[str, Any]) -> dict[str, Any]:
+    return match | {"played_at": datetime.fromisoformat(match["played_at"])}

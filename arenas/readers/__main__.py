@@ -14,22 +14,22 @@ import django
 from django.utils import translation
 
 
-def main(memory: int, seconds: int) -> None:
+def main(size: int, seconds: int) -> None:
     answer, sys.stdout = sys.stdout.buffer, sys.stderr
     gc.disable()  # Records are millions of tuples, and hold no cycles.
     django.setup()
     from arenas.readers.files import read_files
 
     inherited = resource.getrlimit(resource.RLIMIT_AS)[0]
-    memory = memory if inherited == resource.RLIM_INFINITY else min(memory, inherited)
-    resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    size = size if inherited == resource.RLIM_INFINITY else min(size, inherited)
+    resource.setrlimit(resource.RLIMIT_AS, (size, size))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
-        files, options, language = pickle.load(sys.stdin.buffer)
+        files, options, memory, language = pickle.load(sys.stdin.buffer)
         translation.activate(language)
         readings = []
-        for found in read_files(files, options):
+        for found in read_files(files, options, memory):
             readings += found
             os.write(answer.fileno(), b".")
         files.clear()

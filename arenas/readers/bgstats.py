@@ -1,6 +1,7 @@
 """The JSON that the BG Stats app exports, whole (`BGStatsExport.json`) or a play at a time (`.bgsplay`)."""
 
-from typing import Any
+import json
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -21,8 +22,17 @@ from arenas.readers.records import (
 # `scoringSetting` is undocumented; these come from real exports. Any other value leaves it to the game.
 HIGH_WINS, LOW_WINS, NO_POINTS = 1, 2, 3
 COOPERATIVE = (4, 5, 6, 14)
+SHARED_SCORE = (9, 11, 12)  # co-operative if all have one score
 
 Json = dict[str, Any]
+
+
+class Lists(NamedTuple):
+    """What plays refer to, by id."""
+
+    players: Json
+    games: Json
+    bots: set[str]
 
 
 def read_bgstats(document: Json, options: Options, reading: Reading) -> None:
@@ -32,34 +42,42 @@ def read_bgstats(document: Json, options: Options, reading: Reading) -> None:
     if len(plays) > limits.MAX_MATCHES:
         raise too_many_matches()
     reading.low_wins = {_text(game, "name"): not _flag(game, "highestWins", True) for game in games.values()}
+    # No other kind of thing has a play's uuid, so `objectType` need not be looked at.
+    reading.deleted = [_outside_id(each) for each in _objects(document, "deletedObjects") if _text(each, "uuid")]
+    bots = {number for number, player in players.items() if _is_bot(player)}
+    has_extras = False
     for number, play in enumerate(plays, 1):
         try:
-            if seats := _objects(play, "playerScores"):
-                reading.add(_record(number, play, seats[: MOST_SEATS + 1], players, games, options, reading))
+            if seats := _objects(play, "playerScores")[: MOST_SEATS + 1]:
+                reading.add(_record(number, play, seats, Lists(players, games, bots), options, reading))
+                has_extras |= bool(play.get("board") or play.get("comments") or any(s.get("role") for s in seats))
             else:
                 reading.left_out.append(Problem(_("It has no players."), number))
         except UnreadableError as error:
             reading.reject(error.problem._replace(line=number))
+    if has_extras:
+        reading.note(_("Roles, variants and comments are not imported."))
 
 
-def _record(
-    number: int, play: Json, seats: list[Json], players: Json, games: Json, options: Options, reading: Reading
-) -> Record:
-    game = _referred(games, play, "gameRefId")
+def _record(number: int, play: Json, seats: list[Json], lists: Lists, options: Options, reading: Reading) -> Record:
+    game = _referred(lists.games, play, "gameRefId")
     setting = _whole(play, "scoringSetting")
-    is_own = setting in (HIGH_WINS, LOW_WINS, NO_POINTS)
-    is_cooperative = setting in COOPERATIVE or (not is_own and _flag(game, "cooperative"))
-    has_points = setting != NO_POINTS and (is_own or not _flag(game, "noPoints"))
-    logged = []
+    has_points = setting != NO_POINTS and (setting in (HIGH_WINS, LOW_WINS) or not _flag(game, "noPoints"))
+    is_cooperative = _is_cooperative(setting, game, seats)
+    logged, human_sides, has_bots = [], set(), False
     labels: dict[str, str] = {}  # the app counts teams from 0
-    for seat in seats:
-        player, typed = _referred(players, seat, "playerRefId"), _text(seat, "score") if has_points else ""
+    for position, seat in enumerate(seats):
+        player, typed = _referred(lists.players, seat, "playerRefId"), _text(seat, "score") if has_points else ""
         if typed and sum_of(typed) is None:
             reading.note(_("A score that is not a number is not used."), number, typed)
         team = _text(seat, "team") if _flag(play, "usesTeams") else ""
+        if is_bot := _text(seat, "playerRefId") in lists.bots:
+            has_bots = True
+        else:
+            human_sides.add(team or position)
         logged.append(
             Logged(
-                "" if _flag(player, "isAnonymous") else seat_name(_text(player, "name")),
+                "" if is_bot or _flag(player, "isAnonymous") else seat_name(_text(player, "name")),
                 _outside_id(player),
                 sum_of(typed),
                 _flag(seat, "winner"),
@@ -77,11 +95,30 @@ def _record(
         _text(game, "name") or options.game,
         entries_of(logged),
         _text(play, "uuid").lower(),
-        friendly=_flag(play, "ignored"),
+        # Beating the game's own opponents says nothing about other players.
+        friendly=_flag(play, "ignored") or (has_bots and len(human_sides) < 2),
         low_wins={HIGH_WINS: False, LOW_WINS: True}.get(setting),
         outside_id=_outside_id(play),
         revised=_text(play, "modificationDate"),
     )
+
+
+def _is_cooperative(setting: int, game: Json, seats: list[Json]) -> bool:
+    share_the_outcome = len({_flag(seat, "winner") for seat in seats}) == 1
+    if setting in SHARED_SCORE and share_the_outcome:
+        scores = {sum_of(_text(seat, "score")) for seat in seats} - {None}
+        if len(scores) == 1:
+            return True
+    is_own = setting in (HIGH_WINS, LOW_WINS, NO_POINTS)
+    return setting in COOPERATIVE or (_flag(game, "cooperative") and (share_the_outcome or not is_own))
+
+
+def _is_bot(player: Json) -> bool:
+    """`metaData` is JSON in a string."""
+    try:
+        return _flag(json.loads(player.get("metaData") or "{}"), "isNpc")
+    except (ValueError, TypeError, AttributeError, RecursionError, UnreadableError):
+        return False
 
 
 def _outside_id(thing: Json) -> str:

@@ -5,8 +5,8 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
-import chardet
 from django.utils.translation import gettext as _
 
 from arenas.archives.reading import read_archive
@@ -14,8 +14,12 @@ from arenas.archives.sections import FORMAT
 from arenas.readers import columns, limits, punctuation
 from arenas.readers.bgg import is_refusal, read_bgg
 from arenas.readers.bgstats import read_bgstats
+from arenas.readers.contradictions import check_agreement
+from arenas.readers.encodings import decode, encoding_of, first_text
+from arenas.readers.headers import IGNORE
 from arenas.readers.logs import games_won_low
 from arenas.readers.match_rows import MatchRows, PlayerColumns, WinnerLoser
+from arenas.readers.memory import Memory, choices_of, digest, recall
 from arenas.readers.pgn import FIRST_TAG, read_pgn
 from arenas.readers.player_rows import PlayerRows
 from arenas.readers.records import File, Options, Problem, Reading, UnreadableError, too_large
@@ -31,21 +35,18 @@ LAYOUTS: dict[str, Callable[[Sheet], PlayerRows | MatchRows]] = {
     columns.WINNER_LOSER: WinnerLoser,
     columns.PLAYER_COLUMNS: PlayerColumns,
 }
-# What spreadsheets save in. On a few names, the rarer encodings would win by chance.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
-)
+SNIFFED = 20_000  # bytes
+MAX_LISTED = 30  # columns
 DIRECTION_SAMPLE = 2000  # matches
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 WORTH_COLLECTING = 100_000  # seats
 
 
-def read_files(files: Iterable[File], options: Options) -> Iterator[list[Reading]]:
+def read_files(files: Iterable[File], options: Options, memory: Memory) -> Iterator[list[Reading]]:
     """Each file's readings."""
     width = 0
     for name, content in files:
-        readings = read_file(name, content, options)
+        readings = read_file(name, content, options, memory)
         width += sum(len(reading.columns) for reading in readings)
         if width > limits.MAX_TOTAL_COLUMNS:
             message = _("An import has at most %(limit)d columns in all its files and tabs. Split it.")
@@ -55,15 +56,15 @@ def read_files(files: Iterable[File], options: Options) -> Iterator[list[Reading
         yield readings
 
 
-def read_file(name: str, content: bytes, options: Options) -> list[Reading]:
+def read_file(name: str, content: bytes, options: Options, memory: Memory) -> list[Reading]:
     """One reading, or one for each tab of a workbook. What stops a reading is in its `refusal`."""
     reading = Reading(name)
     with _noting_refusal(reading):
         if len(content) > size_limit(content):
             raise too_large()
         if content.startswith(WORKBOOK_SIGNATURES):
-            return _read_workbook(name, Workbook(content), options)
-        _read_text(content, options, reading)
+            return _read_workbook(name, Workbook(content), options, memory)
+        _read_text(content, options, memory, reading)
     return [reading]
 
 
@@ -71,29 +72,25 @@ def size_limit(start: bytes) -> int:
     return limits.MAX_ARCHIVE_BYTES if FORMAT.encode() in start[:100] else limits.MAX_BYTES
 
 
-def _read_text(content: bytes, options: Options, reading: Reading) -> None:
-    reading.encoding = (
-        options.encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
-    ) or ""
-    if not options.encoding and not reading.encoding.lower().startswith(("utf", "ascii")):
-        reading.note(_("The encoding is a guess. Check that the names look right."), 0, reading.encoding, "encoding")
-    check, read = _format_of(_decode(content[:20_000], reading.encoding, "ignore").lstrip())
+def _read_text(content: bytes, options: Options, memory: Memory, reading: Reading) -> None:
+    check, read = _format_of(first_text(content, options.encoding, SNIFFED).lstrip(), memory)
     check(content)
-    read(_decode(content, reading.encoding), options, reading)
+    reading.encoding = options.encoding or encoding_of(content, memory.words, reading)
+    read(decode(content, reading.encoding), options, reading)
 
 
-def _format_of(start: str) -> tuple[Callable[[bytes], None], Callable[[str, Options, Reading], None]]:
+def _format_of(start: str, memory: Memory) -> tuple[Callable[[bytes], None], Callable[[str, Options, Reading], None]]:
     if re.match(r'\{\s*("|\}|/|$)|\[\s*[{\[\]]', start):
         return punctuation.check_json, _read_json
     if re.match(r"<[?!a-z]", start) or "<plays " in start or is_refusal(start):
         return punctuation.check_xml, read_bgg
     if FIRST_TAG.search(start.replace("\r", "\n")):
         return punctuation.check_pgn, read_pgn
-    return punctuation.check_sheet, _read_csv
+    return punctuation.check_sheet, partial(_read_csv, memory)
 
 
-def _read_csv(text: str, options: Options, reading: Reading) -> None:
-    _read_sheet(read_table(text, options), options, reading)
+def _read_csv(memory: Memory, text: str, options: Options, reading: Reading) -> None:
+    _read_sheet(read_table(text, options), options, memory, reading)
 
 
 def _read_json(text: str, options: Options, reading: Reading) -> None:
@@ -114,21 +111,22 @@ def _noting_refusal(reading: Reading) -> Iterator[None]:
     try:
         yield
     except UnreadableError as error:
-        reading.refusal, reading.records = error.problem, []
+        reading.refusal, reading.records, reading.deleted = error.problem, [], []
 
 
-def _decode(content: bytes, encoding: str, errors: str = "strict") -> str:
-    try:
-        return content.decode(encoding, errors).removeprefix("\ufeff")
-    except (LookupError, ValueError):
-        raise UnreadableError(_("This is not text, or it is in another encoding."), option="encoding") from None
-
-
-def _read_sheet(table: Table, options: Options, reading: Reading) -> None:
+def _read_sheet(table: Table, options: Options, memory: Memory, reading: Reading) -> None:
+    options = reading.options = recall(table, options, memory, reading)
     sheet = Sheet(table, options, reading)
     sheet.prepare()
     reading.may_join_names = "team" not in sheet.columns.roles
     LAYOUTS[reading.layout](sheet).read()
+    check_agreement(sheet)
+    if sheet.start >= 0:
+        header, rows = table.rows[sheet.start], table.rows[sheet.start + 1 :]
+        reading.choices = {**choices_of(header, rows, options, len(reading.records)), **reading.choices}
+    if unused := [f"“{each.header[:40]}”" for each in reading.columns if each.role == IGNORE and each.samples]:
+        listed = ", ".join(unused[:MAX_LISTED]) + ("…" if unused[MAX_LISTED:] else "")
+        reading.note(_("These columns are not imported: %(columns)s.") % {"columns": listed})
     # Only pointed out: in a sheet, a place may rightly overrule the scores.
     if options.low_wins is None and "low_wins" not in sheet.columns.roles:
         for game in sorted(games_won_low(reading.records[:DIRECTION_SAMPLE]) - options.directions.keys()):
@@ -137,7 +135,7 @@ def _read_sheet(table: Table, options: Options, reading: Reading) -> None:
             )
 
 
-def _read_workbook(name: str, book: Workbook, options: Options) -> list[Reading]:
+def _read_workbook(name: str, book: Workbook, options: Options, memory: Memory) -> list[Reading]:
     """Unless tabs are chosen, those that hold matches are used. Beside dated ones, an undated tab is a summary."""
     chosen = {name_key(tab) for tab in options.tabs}
     readings = [Reading(name, tab=tab) for tab in book.tabs]
@@ -145,15 +143,21 @@ def _read_workbook(name: str, book: Workbook, options: Options) -> list[Reading]
         reading.is_used = name_key(reading.tab) in chosen if chosen else reading.tab not in book.hidden
         if reading.is_used:
             with _noting_refusal(reading):
-                _read_sheet(book.table(reading.tab), options, reading)
+                _read_sheet(book.table(reading.tab), options, memory, reading)
     used = [reading for reading in readings if reading.is_used]
     if not used:
         tabs = ", ".join(f"“{tab}”" for tab in book.tabs)
         raise UnreadableError(_("None of its tabs is chosen. It has: %(tabs)s.") % {"tabs": tabs}, option="tabs")
-    if not chosen:
-        best = max(map(_promise, used))
+    if chosen:
+        skipped = [digest(reading.tab) for reading in readings if not reading.is_used]
         for reading in used:
-            reading.is_used = _promise(reading) == best
+            reading.choices["skipped_tabs"] = skipped
+    else:
+        recalled = {tab for reading in used for tab in reading.choices.get("skipped_tabs", ())}
+        wanted = [reading for reading in used if digest(reading.tab) not in recalled] or used
+        best = max(map(_promise, wanted))
+        for reading in used:
+            reading.is_used = _promise(reading) == best and any(reading is each for each in wanted)
     return readings
 
 

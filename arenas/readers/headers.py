@@ -28,9 +28,9 @@ WORDS = {
     "loser": "loser losers losername losingteam losingplayer lost looser проигравший проигравшие проиграл",
     "result": "result outcome ftr ft результат исход итог",
     "winner_score": "winnerscore winnersscore winningscore winnerpoints winnergoals scorewinner wscore"
-    " очкипобедителя счетпобедителя",
+    " winscore winpoints wingoals очкипобедителя счетпобедителя",
     "loser_score": "loserscore losersscore losingscore loserpoints losergoals scoreloser lscore"
-    " очкипроигравшего счетпроигравшего",
+    " losescore lossscore losepoints losegoals очкипроигравшего счетпроигравшего",
     "draw": "draw tie isdraw drawn ничья",
     "forfeit": "forfeit walkover неявка техническоепоражение",
     "friendly": "friendly unrated товарищеская товарищеский",

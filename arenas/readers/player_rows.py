@@ -187,8 +187,12 @@ class PlayerRows:
                     self.sheet.fault(_("This does not say who won."), column, row)
             if not self.sheet.is_sound(line):
                 return False
-        if not any(entry.place for entry in entries):
-            entries[:] = [entry._replace(place=1) if n in winners else entry for n, entry in enumerate(entries)]
+        best = min((entry.place for entry in entries if entry.place), default=None)
+        firsts = {n for n, entry in enumerate(entries) if best and entry.place == best}
+        sides = {entries[n].team or n for n in winners if n is not None}
+        if sides and sides.isdisjoint(entries[n].team or n for n in firsts):
+            self.sheet.overruled += lines[:1] if firsts else []
+            entries[:] = [entry._replace(place=1 if n in winners else None) for n, entry in enumerate(entries)]
         return True
 
 

@@ -41,6 +41,11 @@ class Options:
     split_teams: bool = True
     skip_bad_rows: bool = False
     keep_lookalikes: bool = False
+    level_scores: str = ""  # under "Winner" and "Loser": a "draw", or the "winner" has won all the same
+    absent: str = ""  # what a player's column holds when they did not play
+    keep_contradictions: bool = False
+    edited_rows: str = ""  # "correct", "add" or "skip"
+    forget_choices: bool = False
 
 
 class Entry(NamedTuple):
@@ -109,6 +114,13 @@ class Reading:
     low_wins: dict[str, bool] = field(default_factory=dict)  # by game
     likely_low_wins: set[str] = field(default_factory=set)  # counts only for a game that is new
     archive: Any = None
+    deleted: list[str] = field(default_factory=list)  # the outside ids of matches that the source has deleted
+    encodings: dict[str, str] = field(default_factory=dict)  # when it could be in several: a name, as each reads it
+    options: Options | None = None  # of a sheet: the import's, and the choices remembered for it
+    choices: dict[str, Any] = field(default_factory=dict)  # what to remember of a sheet
+    earlier_rows: int = 0  # how many rows show a sheet to be one that was imported before
+    earlier_matches: int = 0  # and how many matches it had then
+    may_reorder_dates: bool = False  # the order of dates is only remembered from another sheet
     seats: int = 0
     refusal: Problem | None = None
     problems: list[Problem] = field(default_factory=list)  # each costs one match, and may be skipped

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -30,6 +32,7 @@ class Sheet:
             raise UnreadableError(_("There is nothing in it."))
         self.options, self.reading, self.damaged = options, reading, table.damaged
         self.faults: dict[tuple[str, str], Problem] = {}  # by column and value
+        self.overruled: list[int] = []  # the lines whose named winner is not the one with first place
         self._usual_decimal = table.usual_decimal
         self._take_rows(table)
         self._join_names()
@@ -158,6 +161,7 @@ class Sheet:
         if is_data(self.headers):
             width = max(map(len, table.rows))
             self.headers, start = ("",) * width, -1
+        self.start = start  # the header's index among the table's rows
         keys = [name_key(header) for header in self.headers]
         title = self.headers[first].casefold()
         is_suspect = Memo(lambda cell: not cell[:1].isalnum() or cell.casefold() == title)
@@ -208,6 +212,9 @@ class Sheet:
         lines: dict[str, int] = {}
         for line, row in self.numbered():
             lines.setdefault(row[index], line)
+        if self.reading.may_reorder_dates:
+            with suppress(UnreadableError):
+                return date_order(lines, self.columns.title(index), replace(self.options, date_order=""), self.reading)
         return date_order(lines, self.columns.title(index), self.options, self.reading)
 
     def _game_named(self, text: str) -> str:

@@ -10,6 +10,7 @@ import xlsxwriter
 
 from arenas.archives.writing import write_archive
 from arenas.readers.files import read_file, read_files
+from arenas.readers.memory import Memory
 from arenas.readers.records import Options
 from arenas.spreadsheets import csv_chunks
 from communities.models import Community
@@ -79,9 +80,9 @@ def bring(community, *contents, **options):
     return importer.summary
 
 
-def _read_here(files, options):
+def _read_here(files, options, memory):
     """Spares most tests the start of a process."""
-    return [reading for readings in read_files(files, options) for reading in readings]
+    return [reading for readings in read_files(files, options, memory) for reading in readings]
 
 
 def counts(summary, *names):
@@ -89,8 +90,13 @@ def counts(summary, *names):
     return tuple(summary["counts"][name] for name in names)
 
 
+def questions(summary):
+    """The options that would settle its errors."""
+    return [error["option"] for error in summary["errors"]]
+
+
 def read(content, **options):
-    (reading,) = read_file("file", as_bytes(content), Options(**options))
+    (reading,) = read_file("file", as_bytes(content), Options(**options), Memory())
     return reading
 
 

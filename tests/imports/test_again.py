@@ -65,8 +65,8 @@ def test_an_anonymised_name_does_not_come_back(club):
 
 def test_another_file_with_the_same_match_numbers_overwrites_nothing(community):
     bring(community, "match,date,game,player,score\n1,2025-01-01,Go,A,2\n1,2025-01-01,Go,B,1")
-    bring(community, "match,date,game,player,score\n1,2025-01-01,Go,A,3\n1,2025-01-01,Go,B,4")
-    assert results(community) == ["A 2 > B 1", "B 4 > A 3"]
+    bring(community, "match,date,game,player,score\n1,2025-01-01,Go,C,3\n1,2025-01-01,Go,D,4")
+    assert results(community) == ["A 2 > B 1", "D 4 > C 3"]
 
 
 def test_a_match_recorded_by_hand_is_skipped_once_unless_wanted(club):

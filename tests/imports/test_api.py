@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from communities.models import Role
 from tests.api.client import Api, answer, refused_fields
 from tests.club import run_jobs
-from tests.imports.helpers import other_club, sample
+from tests.imports.helpers import bring, other_club, sample
 
 
 @pytest.fixture
@@ -44,6 +44,18 @@ def test_options_and_confirmation_need_not_wait_for_the_preview(api, community):
     answer(api.post(f"{path}confirm/"), 202)
     run_jobs()
     assert community.matches.count() == 2
+
+
+def test_an_edited_row_is_offered_as_a_correction(api, community):
+    bring(community, sample("players_in_rows.csv").replace(b"Azul", b"Azure", 3))
+    path = f"imports/{answer(upload(api, 'players_in_rows.csv', confirm='true'), 201)['id']}/"
+    run_jobs()
+    (edit,) = answer(api.get(path))["summary"]["edits"]
+    assert (edit["stored"]["game"], edit["file"]["game"]) == ("Azure", "azul")
+    answer(api.patch(path, {"edited_rows": "correct"}))
+    answer(api.post(f"{path}confirm/"), 202)
+    run_jobs()
+    assert (community.matches.count(), community.matches.filter(game__name="Azure").count()) == (3, 0)
 
 
 def test_an_upload_is_one_write(api, community, monkeypatch):

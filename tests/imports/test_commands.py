@@ -68,3 +68,14 @@ def test_a_refusal_names_the_way_out_and_founds_nothing(arguments, words):
 def test_a_missing_community_is_not_made_unasked():
     with pytest.raises(CommandError, match="--create"):
         run("import_matches", "new", SAMPLES / "club.pgn")
+
+
+def test_an_edited_row_stops_the_command_which_names_the_option(tmp_path):
+    file = tmp_path / "results.csv"
+    file.write_text("date,game,player 1,player 2,score\n2025-01-02,Go,A,B,11-7\n")
+    run("import_matches", "new", file, "--create")
+    file.write_text(file.read_text().replace("11-7", "11-8"))
+    with pytest.raises(CommandError, match=r"B \(8\)\n  stored as: .*B \(7\)\n.*--edited-rows correct"):
+        run("import_matches", "new", file)
+    assert "Updated: 1 match." in run("import_matches", "new", file, "--edited-rows", "correct")
+    assert history(Community.objects.get()) == ["2025-01-02 Go: A 11 > B 8"]

@@ -5,6 +5,7 @@ from django.utils import translation
 
 from arenas.readers import limits
 from arenas.readers.isolation import read_isolated
+from arenas.readers.memory import Memory
 from arenas.readers.records import Options
 from tests.imports import bombs
 from tests.imports.helpers import as_xlsx, bring, read, sample
@@ -14,7 +15,7 @@ GOOD = "club.pgn", sample("club.pgn")
 
 
 def refusals(*files):
-    return [(each.file, each.refusal and each.refusal.message) for each in read_isolated(files, Options())]
+    return [(each.file, each.refusal and each.refusal.message) for each in read_isolated(files, Options(), Memory())]
 
 
 @pytest.mark.parametrize("name", bombs.BOMBS)

@@ -4,7 +4,10 @@ import json
 
 import pytest
 
-from tests.imports.helpers import bring, counts, read, results, sample
+from arenas.importing.undoing import undo_import
+from tests.imports.helpers import bring, counts, names, read, results, sample
+
+COOPERATIVE = {"cooperative": True}
 
 
 def play(*seats, game=None, **details):
@@ -37,7 +40,13 @@ def play(*seats, game=None, **details):
         (play({"score": "1"}, {"score": "2"}, scoringSetting=3), "A, B (no_result)"),
         (play({"score": "1"}, {"score": "2"}, scoringSetting=14), "A+B (single_side)"),
         (play({"score": "1"}, {"score": "2"}, scoringSetting=77), "B 2 > A 1"),
-        (play({"score": "1"}, {"score": "2"}, scoringSetting=1, game={"cooperative": True}), "B 2 > A 1"),
+        (play({"score": "1"}, {"score": "2"}, scoringSetting=1, game=COOPERATIVE), "A+B (single_side)"),
+        (play({"winner": True}, {"winner": True}, scoringSetting=3, game=COOPERATIVE), "A+B (single_side)"),
+        (play({"winner": True}, {}, scoringSetting=3, game=COOPERATIVE), "A > B"),
+        (play({"score": "7"}, {"score": "7"}, scoringSetting=9), "A+B 7 (single_side)"),
+        (play({"score": "7"}, {"score": "3+4"}, scoringSetting=12), "A+B 7 (single_side)"),
+        (play({"score": "7"}, {"score": "8"}, scoringSetting=12), "B 8 > A 7"),
+        (play({"score": "7"}, {"score": "7"}, scoringSetting=1), "A 7 = B 7"),
         (play({"score": "9"}, {"score": "1", "winner": True}, {"score": "5"}, scoringSetting=2), "B 1 > C 5 > A 9"),
         (play({"team": "0", "winner": 1}, {"team": "1"}, {"team": "0"}, usesTeams=True), "A+C > B"),
         (play({"team": "0", "winner": 1}, {"team": "0"}), "A > B"),
@@ -46,6 +55,43 @@ def play(*seats, game=None, **details):
 def test_a_bg_stats_play(community, export, right):
     assert not bring(community, export)["errors"]
     assert results(community) == [right]
+
+
+def test_importing_again_mends_a_co_operative_play_that_was_stored_as_a_draw(community):
+    seats = {"winner": True}, {"winner": True}
+    bring(community, play(*seats, scoringSetting=3))  # the match and fingerprint that release 1.0.0 made of the next
+    assert results(community) == ["A = B"]
+    assert counts(bring(community, play(*seats, scoringSetting=3, game=COOPERATIVE)), "added", "updated") == (0, 1)
+    assert results(community) == ["A+B (single_side)"]
+
+
+@pytest.mark.parametrize(("seats", "people", "rated"), [(3, ["B", "C"], 1), (2, ["B"], 0)])
+def test_the_games_own_opponent_is_no_player(community, seats, people, rated):
+    export = json.loads(play(*({"score": 9 - number} for number in range(seats))))
+    export["players"][0]["metaData"] = '{"isNpc":1}'
+    export["players"][1]["metaData"] = '{"isNpc":0}'
+    export["players"][2]["metaData"] = "[damaged"
+    assert (counts(bring(community, json.dumps(export)), "rated"), names(community)) == ((rated,), people)
+    assert community.matches.get().results.get(player=None).score == 9
+
+
+def test_a_play_deleted_in_the_app_stops_counting_until_the_import_is_undone(club):
+    earlier = play({"winner": True}, {}, modificationDate="2025-01-01 12:00:00")
+    later = json.dumps(json.loads(earlier) | {"plays": [], "deletedObjects": [{"uuid": "U", "objectType": "Play"}]})
+    bring(club.community, earlier)
+    assert [counts(bring(club.community, each), "updated") for each in (later, later, earlier)] == [(1,), (0,), (0,)]
+    assert results(club.community) == ["A, B (friendly)"]
+    undo_import(club.actor, club.community.imports.latest("id"))
+    assert results(club.community) == ["A > B"]
+
+
+def test_a_play_is_not_rated_if_another_file_of_the_import_deletes_it(community):
+    later = json.dumps({"plays": [], "deletedObjects": [{"uuid": "u"}]})
+    assert counts(bring(community, play({"winner": True}, {}), later), "added", "rated") == (1, 0)
+
+
+def test_what_a_play_has_beside_its_result_is_said_to_be_left_out():
+    assert "Roles, variants and comments" in read(play({"role": "Marquise", "winner": 1}, {})).notes[0].message
 
 
 def test_joined_and_overlapping_pages_give_each_play_once(community):

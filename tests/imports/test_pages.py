@@ -11,7 +11,7 @@ from communities.models import Role
 from ratings.anonymising import anonymise_player
 from ratings.models import Job
 from tests.club import run_jobs
-from tests.imports.helpers import GERMAN, archive_of, as_xlsx, history, names, other_club, results, sample
+from tests.imports.helpers import GERMAN, archive_of, as_xlsx, bring, history, names, other_club, results, sample
 
 
 @pytest.fixture
@@ -75,6 +75,18 @@ def test_the_preview_lists_the_settings_that_an_archive_would_change(admin):
     other.timezone = "Europe/Berlin"
     other.save()
     assert "The time zone changes from UTC to Europe/Berlin." in upload(admin, archive_of(other).encode()).text
+
+
+def test_the_preview_shows_the_readings_of_a_name_and_offers_a_correction(admin, community):
+    header = "date,game,player 1,player 2,score\n"
+    bring(community, header + "2025-01-02,Go,A,B,11-7\n")
+    page = upload(admin, f"{header}2025-01-02,Go,A,B,11-8\n2025-01-03,Go,Agnès,B,1-0".encode("cp1252"))
+    assert '<option value="Windows-1252">Agnès (Windows-1252)' in page.text
+    page = submit(admin, page, encoding="Windows-1252")
+    assert ("As stored" in page.text, 'name="confirm"' in page.text) == (True, False)
+    submit(admin, submit(admin, page, edited_rows="correct"), "confirm")
+    run_jobs()
+    assert results(community) == ["A 11 > B 8", "Agnès 1 > B 0"]
 
 
 def test_a_job_that_runs_twice_imports_once(admin, community):

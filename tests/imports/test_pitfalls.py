@@ -78,13 +78,6 @@ def test_a_chosen_role_settles_a_doubt(community):
     assert results(community) == ["A > B", "B > C", "E 1 > D 0"]
 
 
-def test_a_row_edited_in_the_file_is_pointed_out(community):
-    text = sheet("Match,Player 1,Player 2,Score | 1,A,B,5:3 | 2,A,B,1:3")
-    bring(community, text, **DAY)
-    (remark,) = bring(community, text.replace("5:3", "6:3") + "\n3,A,B,0:1", **DAY)["remarks"]
-    assert ("is here already" in remark["message"], remark["places"]) == (True, ["file1, line 2, “1”"])
-
-
 def test_a_walkover_is_a_forfeit(community):
     assert counts(bring(community, sheet("White,Black,Result | A,B,+:- | A,C,1-0"), **DAY), "added") == (2,)
     assert [match.forfeit for match in community.matches.order_by("id")] == [True, False]

@@ -48,6 +48,11 @@ class Command(SiteCommand):
         add("--no-split", dest="split_teams", action="store_false", help="“A & B” is always one name")
         add("--skip-bad-rows", action="store_true", help="leave out the matches that cannot be read")
         add("--keep-lookalikes", action="store_true", help="add the matches that look already recorded")
+        add("--edited-rows", choices=["correct", "add", "skip"], help="for other versions of stored matches")
+        add("--level-scores", choices=["draw", "winner"], help="when winner and loser have the same score")
+        add("--absent", metavar="VALUE", help="what a player's column holds when they did not play, or none")
+        add("--keep-contradictions", action="store_true", help="winners outrank places, and places scores, always")
+        add("--forget-choices", action="store_true", help="do not use what was chosen for these headers before")
         add = parser.add_mutually_exclusive_group().add_argument
         add("--low-wins", action="store_const", const=True, help="the lowest score wins")
         add("--high-wins", dest="low_wins", action="store_const", const=False, help="the highest score wins")
@@ -71,8 +76,8 @@ class Command(SiteCommand):
             if not (given["dry_run"] or importer.summary["errors"]):
                 importer.commit()
         if importer.summary["errors"]:
-            raise CommandError(errors_text(importer.summary))
-        self.stdout.write(report_text(importer.summary, target.slug, is_dry_run=given["dry_run"]))
+            raise CommandError(errors_text(importer.summary, target.zone))
+        self.stdout.write(report_text(importer.summary, target, is_dry_run=given["dry_run"]))
 
 
 def _options(given: dict[str, Any]) -> Options:
