@@ -1,10 +1,9 @@
 """An import through the site or the API: upload, preview, confirm. Files are read only in jobs."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from io import BytesIO
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
@@ -25,23 +24,10 @@ from ratings.imports import Importer, title_of
 from ratings.models import Job
 from ratings.settling import settle
 
-MULTIPART_OVERHEAD = 1_000_000
 MOST_WAITING = 5  # uploads of one community; a further one pushes out the oldest
 PART_BYTES = 1_000_000
 
 State = Import.State
-
-
-def check_request(meta: Mapping[str, Any]) -> None:
-    """Refuse by the declared length, before the body is read."""
-    length = str(meta.get("CONTENT_LENGTH", ""))
-    _check_size(int(length[:18]) - MULTIPART_OVERHEAD if length.isdecimal() else 0)
-
-
-def _check_size(size: int) -> None:
-    if size > limits.MAX_BYTES:
-        message = _("An upload has at most %(limit)d MB. Split it, or use the import_matches command.")
-        raise ValidationError({"files": message % {"limit": limits.MAX_BYTES // 1_000_000}})
 
 
 def upload(actor: Actor, files: Sequence[UploadedFile], options: Options, *, confirmed: bool = False) -> Import:
@@ -50,7 +36,9 @@ def upload(actor: Actor, files: Sequence[UploadedFile], options: Options, *, con
     if not 0 < len(files) <= limits.MAX_FILES:
         raise ValidationError({"files": _("Choose between 1 and %(limit)d files.") % {"limit": limits.MAX_FILES}})
     size = sum(file.size or 0 for file in files)
-    _check_size(size)
+    if size > limits.MAX_BYTES:
+        message = _("An upload has at most %(limit)d MB. Split it, or use the import_matches command.")
+        raise ValidationError({"files": message % {"limit": limits.MAX_BYTES // 1_000_000}})
     check_options(options)
     parts = [part for file in files for part in _packed(file)]
     with writing(actor.community.pk):

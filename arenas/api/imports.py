@@ -104,7 +104,6 @@ class Imports(CommunityView):
     @operation("upload_import", ImportSerializer, body=UploadSerializer, status=201)
     def post(self, request: Request) -> Response:
         """Upload sheets, logs or an archive, then poll for the preview. A file sent twice adds its matches once."""
-        uploads.check_request(request.META)
         values = validated(UploadSerializer, request.data)
         options = Options(**validated(ImportOptionsSerializer, values.get("options") or {}))
         batch = uploads.upload(self.actor, values["file"], options, confirmed=values["confirm"])
