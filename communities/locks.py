@@ -98,7 +98,7 @@ class WriteLog:
     @property
     def has_uncommitted(self) -> bool:
         """Django forgets the callbacks of whatever was rolled back."""
-        return any(callback == self._note_commit for _, callback, _ in connections["default"].run_on_commit)
+        return any(self._note_commit in each for each in connections["default"].run_on_commit)
 
     def _note_commit(self) -> None:
         self.has_committed = True

@@ -78,7 +78,7 @@ def restore(backup: Any, report: Report, *, revive: bool = False) -> Restored:
     with connection.constraint_checks_disabled(), transaction.atomic():
         if connection.vendor == "postgresql":
             # Nearly every write starts at the communities' table, so taking that first lets those under way finish.
-            tables = dict.fromkeys(model._meta.db_table for model in (Community, *site_models()))
+            tables = dict.fromkeys([Community._meta.db_table, *(model._meta.db_table for model in site_models())])
             execute(f"LOCK TABLE {', '.join(tables)} IN EXCLUSIVE MODE")
         if has_data():
             restored.safety_backup = keep_backup(SAFETY_BACKUP)

@@ -76,7 +76,7 @@ class Gateway:
             if environ["REQUEST_METHOD"] in ("GET", "HEAD"):
                 answer = await self._run_when_unlocked(environ | {"CONTENT_LENGTH": "0"}, io.BytesIO())
             else:
-                with SpooledTemporaryFile(CHUNK_BYTES, dir=settings.DATA_DIR) as body:
+                with SpooledTemporaryFile(CHUNK_BYTES, dir=str(settings.DATA_DIR)) as body:
                     answer = await self._receive(environ, receive, body) or await self._run_when_unlocked(environ, body)
             await self._send(answer, send)
 
