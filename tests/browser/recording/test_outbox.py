@@ -53,6 +53,7 @@ def test_results_wait_visibly_and_go_once_with_their_own_time_by_a_wrong_clock(p
     phone.clock.set_fixed_time(wrong)
     enter_offline(phone)
     expect(phone.get_by_text("Azul · Ada 7, Борис 5")).to_be_visible()
+    expect(phone.get_by_text("Keep this page open")).to_be_visible()
     phone.clock.set_fixed_time(wrong + timedelta(minutes=40))
     enter(phone)
     expect(phone.get_by_text(WAITING)).to_have_count(2)

@@ -1,6 +1,7 @@
 // Keeps the form within reach when the connection is not, and its names only for as long as they may be kept.
 import { watchMembership } from "../membership.js";
 import { storeCopies } from "../offline-copies.js";
+import { unheld } from "../outbox.js";
 import { user } from "../session.js";
 import { withholdChips } from "./pickers.js";
 
@@ -16,6 +17,7 @@ watchMembership((state) => {
 
 export function prepareForOffline() {
   for (const change of ["online", "offline"]) addEventListener(change, showConnection);
+  document.addEventListener("outboxchange", showConnection);
   showConnection();
   // The worker had no copy for this link, and opened the plain form.
   const query = new URLSearchParams(location.search);
@@ -28,7 +30,8 @@ export function prepareForOffline() {
 function showConnection() {
   form.querySelector("[data-offline]").hidden = navigator.onLine;
   // Without a service worker (they need HTTPS or localhost) a reload would leave only the browser's error page.
-  notice("keep-open").hidden = navigator.onLine || Boolean(navigator.serviceWorker?.controller);
+  // It is said only beside a waiting result, so that a lost connection moves nothing under the thumb.
+  notice("keep-open").hidden = navigator.onLine || Boolean(navigator.serviceWorker?.controller) || !unheld().length;
 }
 
 async function store({ worker, scope }) {
