@@ -10,7 +10,7 @@ from arenas.drafts import MatchDraft, Seat, checked_draft
 from arenas.importing.rosters import Games, KnownGame, Players
 from arenas.importing.teams import teams_among, with_teams
 from arenas.readers import limits
-from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record, too_many_matches
+from arenas.readers.records import Entry, Memo, Options, Problem, Reading, Record, UnreadableError, too_many_matches
 from communities.names import name_key
 from communities.times import in_range
 from ratings.systems.outcomes import Outcome, judge
@@ -62,8 +62,15 @@ class Drafter:
     def _game(self, name: str) -> tuple[KnownGame, bool | None]:
         """The game, and whether the low score wins in this file, if the user or the file says."""
         low_wins = self._directions.get(name_key(name), self.options.low_wins)
-        if_new = name in self.reading.likely_low_wins if low_wins is None else low_wins
-        return self.games.named(name, if_new), low_wins
+        seems_low = low_wins is None and name in self.reading.likely_low_wins
+        game = self.games.named(name, bool(low_wins) or seems_low)
+        if seems_low and game.id < 0:
+            message = _("The winners mostly have the lowest score, so it wins in this new game.")
+            self.reading.note(message, 0, name, "low_wins")
+        elif seems_low and not game.low_wins and self.reading.kind == "sheet" and not self.options.keep_contradictions:
+            message = _("The winners mostly have the lowest score, but the highest wins in this game here.")
+            raise UnreadableError(message, value=name, option="keep_contradictions")
+        return game, low_wins
 
     def _placed(self, seats: list[Seat], low_wins: bool, record: Record) -> list[Seat]:
         """Places keep the result of a match that was scored the other way round from its game."""

@@ -27,9 +27,9 @@ def first_text(content: bytes, encoding: str, size: int) -> str:
 def encoding_of(content: bytes, known_words: frozenset[str], reading: Reading) -> str:
     """Refuses if likely code pages read its names differently, unless one of them gives names that are known."""
     detected = _detected(content, len(content) + 1)
-    if not detected or detected.lower().startswith(("utf", "ascii")):
+    if not detected or detected.lower().startswith(("utf", "ascii")) or not (words := _accented_words(content)):
         return detected
-    best = _plausible(_accented_words(content), known_words)
+    best = _plausible(words, known_words)
     if len(best) > 1:
         telling = max(zip(*best.values(), strict=True), key=lambda spellings: len(set(spellings)))
         reading.encodings = {encoding: word[:40] for encoding, word in zip(best, telling, strict=True)}

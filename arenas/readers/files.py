@@ -38,6 +38,7 @@ LAYOUTS: dict[str, Callable[[Sheet], PlayerRows | MatchRows]] = {
 SNIFFED = 20_000  # bytes
 MAX_LISTED = 30  # columns
 DIRECTION_SAMPLE = 2000  # matches
+DIRECTION_MARGIN = 3
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 WORTH_COLLECTING = 100_000  # seats
 
@@ -127,12 +128,16 @@ def _read_sheet(table: Table, options: Options, memory: Memory, reading: Reading
     if unused := [f"“{each.header[:40]}”" for each in reading.columns if each.role == IGNORE and each.samples]:
         listed = ", ".join(unused[:MAX_LISTED]) + ("…" if unused[MAX_LISTED:] else "")
         reading.note(_("These columns are not imported: %(columns)s.") % {"columns": listed})
-    # Only pointed out: in a sheet, a place may rightly overrule the scores.
     if options.low_wins is None and "low_wins" not in sheet.columns.roles:
-        for game in sorted(games_won_low(reading.records[:DIRECTION_SAMPLE]) - options.directions.keys()):
-            reading.note(
-                _("The winners mostly have the lowest score. Should it win in this game?"), 0, game, "low_wins"
-            )
+        _find_directions(options, reading)
+
+
+def _find_directions(options: Options, reading: Reading) -> None:
+    """A match or two are only pointed out: a place may rightly overrule the scores."""
+    records = reading.records[:DIRECTION_SAMPLE]
+    reading.likely_low_wins = games_won_low(records, DIRECTION_MARGIN)
+    for game in sorted(games_won_low(records) - reading.likely_low_wins - options.directions.keys()):
+        reading.note(_("The winners mostly have the lowest score. Should it win in this game?"), 0, game, "low_wins")
 
 
 def _read_workbook(name: str, book: Workbook, options: Options, memory: Memory) -> list[Reading]:

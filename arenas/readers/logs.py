@@ -62,15 +62,15 @@ def entries_of(players: Sequence[Logged]) -> list[Entry]:
     ]
 
 
-def games_won_low(records: Iterable[Record]) -> set[str]:
-    """The games whose winners mostly have the lowest score."""
+def games_won_low(records: Iterable[Record], margin: int = 1) -> set[str]:
+    """The games whose winners mostly have the lowest score, by so many matches."""
     votes: Counter[str] = Counter()
     for record in records:
         scored = [(entry.place == 1, entry.score) for entry in record.entries if entry.score is not None]
         winners, others = [score for won, score in scored if won], [score for won, score in scored if not won]
         if winners and others:
             votes[record.game] += (max(winners) < min(others)) - 2 * (min(winners) > max(others))
-    return {game for game, lead in votes.items() if lead > 0}
+    return {game for game, lead in votes.items() if lead >= margin}
 
 
 def _shared_score(side: list[Logged]) -> float | None:

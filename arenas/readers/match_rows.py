@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from django.utils.translation import gettext as _
 from arenas.readers import limits
 from arenas.readers.columns import SAMPLE
 from arenas.readers.headers import SIDES, header_word, owner_of
-from arenas.readers.numbers import DRAW, is_nothing, parse_flag
+from arenas.readers.numbers import DRAW, is_nothing, is_number, parse_flag, parse_score
 from arenas.readers.pitfalls import filler
 from arenas.readers.records import Entry, Memo, UnreadableError, seat_name, too_many_matches
 from arenas.readers.sheets import Cell, Sheet
@@ -177,6 +178,8 @@ class PlayerColumns(MatchRows):
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
         self.winners = self.columns.all("winner")
+        code = sheet.options.absent
+        self.is_absent = Memo(lambda text: bool(code) and _as_code(text) == _as_code(code))
         self.cells = [
             (
                 index,
@@ -204,9 +207,16 @@ class PlayerColumns(MatchRows):
         sides = [
             Side(names, place=value) if is_place else Side(names, value)
             for index, names, is_place, cell in self.cells
-            if row[index] and row[index] != self.sheet.options.absent and (value := cell(row)) is not None
+            if row[index] and not self.is_absent[row[index]] and (value := cell(row)) is not None
         ]
         return self.with_named_winners(sides, row, self.winners) if self.winners and not self.sheet.faults else sides
+
+
+def _as_code(text: str) -> float | str | None:
+    """Equal for "2" and "2.0", and for "x" and "X"."""
+    with suppress(UnreadableError):
+        return parse_score(text, ".") if is_number(text) else name_key(text)
+    return text
 
 
 def _looks_like_places(entries: Sequence[Entry]) -> bool:

@@ -68,8 +68,16 @@ def test_level_scores_under_winner_and_loser(community, answer, right):
     assert results(community) == ["Mira 6 > Noor 3", right, "Lev 7 > Mira 5"]
 
 
+def test_winners_with_the_lowest_score_make_a_low_wins_game_or_contradict_the_one_that_is_here(club):
+    text = "Al,Bo,Cy,winner\n" + "70,75,80,Al\n" * 3
+    club.game("G")
+    assert questions(bring(club.community, text, **DAY)) == ["keep_contradictions"]
+    bring(club.community, text, **DAY | {"game": "Golf"})
+    assert results(club.community)[0] == "Al 70 > Bo 75 > Cy 80"
+
+
 def test_a_code_for_absence(community):
-    content = sample("wrong/absent_is_a_code.csv")
+    content = sample("wrong/absent_is_a_code.csv").replace(b"2", b"2.0", 1)
     (error,) = bring(community, content, **DAY)["errors"]
     assert (error["option"], error["value"]) == ("absent", "2")
     bring(community, content, absent="2", **DAY)
