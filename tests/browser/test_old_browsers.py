@@ -81,7 +81,8 @@ def test_no_style_depends_on_a_newer_browser(path):
 
 @files("js")
 def test_no_script_depends_on_a_newer_browser(path):
-    code = re.sub(r"(?m)^\s*(//|/\*\*).*", "", path.read_text())
+    # Neither a comment nor asking whether it is there makes use of a feature.
+    code = re.sub(r'(?m)^\s*(//|/\*\*).*|"\w+" in ', "", path.read_text())
     assert [found[0] for found in NEWER_SCRIPT.finditer(code)] == []
 
 

@@ -121,8 +121,8 @@ def test_the_stakes_are_what_winning_and_losing_then_give(phone, club, mode, bes
     typed = [preview(phone, *table, mode=mode, **result)["stakes"] for result in (best, worst)]
     assert preview(phone, *table, mode=mode)["stakes"][0] == [each[0][0] for each in typed]
     phone.record(*table, mode=mode, **worst)
-    (changes,) = changes_in([Match.objects.latest("id").pk], club.arena().pk).values()
-    assert typed[1] == [[signed(change.entry.change)] for change in changes]
+    (changes,) = changes_in([Match.objects.latest("id").pk]).values()
+    assert typed[1] == [[signed(each.entry.change)] for each in changes if each.entry.arena_id == club.arena().pk]
 
 
 def test_a_preview_knows_newcomers_and_stores_nothing(phone, community):
