@@ -211,6 +211,22 @@ def test_each_match_of_a_game_added_offline_says_that_the_lowest_score_wins(phon
     assert list(club.board("golf")) == ["Борис", "Ada"]
 
 
+def test_a_game_added_offline_keeps_its_direction_on_a_new_page(browse, scorer):
+    page = browse(scorer)
+    page.goto(RECORD)
+    wait_for_copy(page)
+    page.context.set_offline(True)
+    page.get_by_role("searchbox", name="Find or add a game").fill("Golf")
+    page.get_by_role("button", name="New game: Golf").tap()
+    page.get_by_label("lowest score wins").check()
+    enter(page, game="Golf")
+    expect(page.get_by_text(WAITING)).to_be_visible()
+    page.goto(RECORD)
+    page.get_by_role("searchbox", name="Find or add a game").fill("golf")
+    page.get_by_role("button", name="New game: golf").tap()
+    expect(page.get_by_label("lowest score wins")).to_be_checked()
+
+
 def test_rematch_fills_in_the_form_with_no_connection(browse, scorer):
     page = browse(scorer)
     page.goto(RECORD)

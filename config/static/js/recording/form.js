@@ -5,7 +5,7 @@ import { disownDraft, dropDraft, isReloaded, keepDraft, readDraft } from "./draf
 import { clearRefusal, refreshPreview, showRefusal } from "./feedback.js";
 import { isTimeMissing, readFields, redrawColumns, summary, writeFields } from "./fields.js";
 import { prepareForOffline } from "./offline.js";
-import { chosenGame, redrawChips, settlePickers, unchosenText } from "./pickers.js";
+import { chosenGame, learnDirection, redrawChips, settlePickers, unchosenText } from "./pickers.js";
 import { redrawProceed } from "./proceed.js";
 import { redrawRows, rows } from "./seats.js";
 
@@ -173,6 +173,7 @@ addEventListener("pageshow", ({ persisted }) => {
   }
 });
 
+outbox.waiting().forEach(learnDirection);
 const draft = readDraft();
 if (draft && isReloaded(draft) && !("posted" in form.dataset)) resume(draft);
 else open();

@@ -1,6 +1,5 @@
 // Choosing the game and the players: a tap on a chip, or a search that can also add a new name.
 import { fetchWithin } from "../network.js";
-import { waiting } from "../outbox.js";
 import { addPlayer, announce, hasResult, isSame, occupant, removeRow, rowOf, rows } from "./seats.js";
 
 const form = document.querySelector("#sheet");
@@ -37,7 +36,8 @@ export function chooseGame(choice) {
 // By name, whether the lowest score wins in each game that is new on this device. Every match of it says so,
 // because any of them may be the first to reach the site.
 const directions = new Map();
-for (const { fields } of waiting()) {
+
+export function learnDirection({ fields }) {
   const data = new URLSearchParams(fields);
   if (data.get("game_name")) directions.set(keyOf(data.get("game_name")), data.has("low_wins"));
 }
