@@ -33,19 +33,27 @@ class Surroundings(NamedTuple):
 
 
 def record_match(
-    actor: Actor, draft: MatchDraft, *, seek_table: bool = False, table_id: int | None = None, **kept: Any
+    actor: Actor,
+    draft: MatchDraft,
+    *,
+    seek_table: bool = False,
+    table_id: int | None = None,
+    after_draw: int | None = None,
+    **kept: Any,
 ) -> Match:
     """Raises `TableHasResultError` for a second result of a tournament's table.
 
     With `seek_table`, a match of a table's players and game is that table's even though it names no tournament.
     `table_id` says which table of its tournament is meant, where the same players have several.
+    `after_draw` is the id of the drawn match at a knockout's table, where this one is a further draw and not its copy.
     `kept` carries a restored match's `id` and who recorded it, so that it regains its place in the order.
     """
     with writing(actor.community.pk):
         draft, around = _admitted(actor, draft)
         match = Match(community=actor.community, **{"recorded_by_id": actor.user_id, **kept}, **draft.match_fields())
         match.game, seek = around.game, seek_table and around.has_tournament
-        table = table_to_settle(match.game, draft, match if kept else None, seek=seek, table_id=table_id)
+        restored = match if kept else None
+        table = table_to_settle(match.game, draft, restored, seek=seek, table_id=table_id, after_draw=after_draw)
         if table:
             draft = replace(draft, tournament_id=table.round.tournament_id)
             match.tournament_id = draft.tournament_id

@@ -25,20 +25,28 @@ SAME_GAME_WITHIN = timedelta(hours=1)
 class TableHasResultError(ValidationError):
     """Nothing was stored. `arenas.matches.replace_result` puts the new result in place of `match`."""
 
-    def __init__(self, table: Table, match: Match, *, adds_nothing: bool) -> None:
+    def __init__(self, table: Table, match: Match, *, adds_nothing: bool, is_drawn_again: bool) -> None:
         self.title, self.match = table_title(table), match
         self.adds_nothing = adds_nothing  # the same places again, with no scores
+        self.is_drawn_again = is_drawn_again  # in a knockout, where it may be the duel's next game: see `after_draw`
         text = _("%(table)s has a result already, in match %(match)d. Keep that result, or correct it.")
         params = {"table": self.title, "match": match.pk}
         super().__init__({"tournament": ValidationError(text, "table_has_result", params)})
 
 
 def table_to_settle(
-    game: Game, draft: MatchDraft, stored: Match | None = None, *, seek: bool = False, table_id: int | None = None
+    game: Game,
+    draft: MatchDraft,
+    stored: Match | None = None,
+    *,
+    seek: bool = False,
+    table_id: int | None = None,
+    after_draw: int | None = None,
 ) -> Table | None:
     """The table whose result a checked draft would be, or `TableHasResultError`. Call it under the lock.
 
     `stored` is the match that it corrects or restores. With `seek`, a draft that names no tournament is tried on all.
+    A knockout's drawn table takes a further draw only from someone who names its present match as `after_draw`.
     """
     if not (draft.tournament_id or seek) or not (ranks := ranks_of(draft.seats, game.low_wins, draft.friendly)):
         return None
@@ -56,14 +64,19 @@ def table_to_settle(
     tables = [each for each in tables if each.last_match_id == own_id or _was_paired(each, draft.played_at)] or tables
     settled = [table.match_id for table in tables if table.match_id]
     results = ranks_by_match(Match.objects.filter(id__in=settled)) if settled else {}
-    if free := [table for table in tables if _is_open_to(table, results.get(table.match_id or 0), ranks)]:
+    if free := [table for table in tables if table.match_id not in results]:
         return likeliest(free, own_id, draft.played_at)
-    if not tables or (own_id and any(_came_before_decider(table, own_id, ranks) for table in tables)):
+    if not tables:
         return None
     table = likeliest(tables, own_id, draft.played_at)
     match = cast(Match, table.match)
+    is_drawn = table.round.tournament.is_knockout and not has_winner(results[match.pk])
+    if is_drawn and (has_winner(ranks) or after_draw == match.pk):
+        return table
+    if stored and _is_another_draw(table, stored, ranks, is_decided=not is_drawn):
+        return None
     is_same = results[match.pk] == ranks and all(seat.score is None for seat in draft.seats)
-    raise TableHasResultError(table, match, adds_nothing=is_same)
+    raise TableHasResultError(table, match, adds_nothing=is_same, is_drawn_again=is_drawn)
 
 
 def table_of_players(community_id: int, game_id: int, player_ids: Collection[int], at: datetime) -> Table | None:
@@ -111,7 +124,7 @@ def _played_now(community_id: int, game_id: int, player_ids: Collection[int], at
         if table.round.tournament.game_id in (None, game_id)
         and table.round.tournament.arena.spans(at)
         and _was_paired(table, at)
-        and (table.match is None or abs(table.match.played_at - at) <= SAME_GAME_WITHIN)
+        and (table.match is None or abs(table.match.played_at - at) <= SAME_GAME_WITHIN or _awaits_decider(table))
     ]
 
 
@@ -138,10 +151,22 @@ def _was_paired(table: Table, played_at: datetime) -> bool:
     return table.round.paired_at - CLOCK_TOLERANCE <= played_at
 
 
-def _is_open_to(table: Table, standing: Mapping[int, int] | None, ranks: Mapping[int, int]) -> bool:
-    """In a knockout, a drawn duel is open to a decider."""
-    return not standing or (table.round.tournament.is_knockout and not has_winner(standing) and has_winner(ranks))
+def _awaits_decider(table: Table) -> bool:
+    if not table.round.tournament.is_knockout:
+        return False
+    is_drawn = not any(map(has_winner, ranks_by_match(Match.objects.filter(table=table)).values()))
+    return is_drawn and not table.round.tournament.rounds.filter(number__gt=table.round.number).exists()
 
 
-def _came_before_decider(table: Table, match_id: int, ranks: Mapping[int, int]) -> bool:
-    return table.round.tournament.is_knockout and not has_winner(ranks) and match_id < (table.match_id or 0)
+def _is_another_draw(table: Table, stored: Match, ranks: Mapping[int, int], *, is_decided: bool) -> bool:
+    """Whether a corrected or restored match is a drawn game of a knockout's duel, and no copy of the table's match."""
+    tournament = table.round.tournament
+    if not tournament.is_knockout or has_winner(ranks):
+        return False
+    is_earlier = stored.pk < cast(int, table.match_id)
+    if is_decided:
+        return is_earlier
+    if stored._state.adding:
+        # A draw that was entered after this one may have been entered in its place.
+        return not is_earlier
+    return ranks_by_match(tournament.matches.filter(pk=stored.pk)).get(stored.pk) == ranks

@@ -158,3 +158,41 @@ def test_seeking_costs_nothing_where_no_rounds_are_played(cup_of, club):
             record_match(club.actor, draft, seek_table=seek)
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_knockout_takes_a_further_draw_from_whoever_has_seen_the_last(cup_of):
+    cup = cup_of("AB", format="knockout")
+    cup.pair()
+    first = cup.play("A", "B", scores=[1, 1])
+    again = cup.draft("A", "B", scores=[1, 1])
+    second = record_match(cup.actor, again, after_draw=first.pk)
+    with refused():
+        record_match(cup.actor, again, after_draw=first.pk)
+    update_match(cup.actor, first, cup.draft("A", "B", scores=[2, 2]))
+    delete_match(cup.actor, second)
+    undo_latest(cup, "deleted", second)
+    update_match(cup.actor, Match.objects.get(id__gt=first.pk), cup.draft("A", "B", scores=[3, 3]))
+    assert cup.winners() == []
+    decider = cup.play("B", "A")
+    with refused():
+        record_match(cup.actor, again, after_draw=decider.pk)
+    assert (Match.objects.count(), cup.winners(), cup.progress.loose_matches) == (3, ["B"], [])
+
+
+def test_a_deleted_draw_is_not_restored_beside_the_one_entered_in_its_place(cup_of):
+    cup = cup_of("AB", format="knockout")
+    cup.pair()
+    first = cup.play("A", "B", scores=[1, 1])
+    delete_match(cup.actor, first)
+    cup.play("A", "B", scores=[1, 1])
+    with refused():
+        undo_latest(cup, "deleted", first)
+
+
+def test_a_decider_that_names_no_tournament_finds_its_table_hours_after_the_draw(cup_of):
+    cup = cup_of("AB", format="knockout")
+    cup.pair()
+    cup.play("A", "B", scores=[1, 1])
+    with time_machine.travel(timezone.now() + timedelta(hours=3)):
+        record_match(cup.actor, cup.draft("B", "A", tournament_id=None), seek_table=True)
+    assert cup.winners() == ["B"]
