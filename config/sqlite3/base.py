@@ -11,11 +11,14 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
+from config.sqlite3.schema import DatabaseSchemaEditor
+
 MAX_WAL_BYTES = 4_000_000
 CHECKPOINT_WAIT_SECONDS = 0.02
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    SchemaEditorClass = DatabaseSchemaEditor
     changes_seen = 0
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:

@@ -1,5 +1,7 @@
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -8,6 +10,7 @@ import time_machine
 from django.conf import global_settings
 from django.core.management import call_command
 
+from config.backups.tables import migrate_file
 from tests.releases.contents import PASSWORD, USERNAME, contents, row_counts
 
 RELEASES = sorted(Path(__file__).parent.glob("*.*.*/"))
@@ -42,6 +45,16 @@ def test_a_releases_backup_opens_whole(release, expected, transactional_db, clie
     bearer = {"Authorization": f"Bearer {expected['token']}"}
     answer = client.post("/api/v1/communities/demo/players/", {"name": "New"}, "application/json", headers=bearer)
     assert answer.status_code == 201
+
+
+def test_an_upgrade_gives_out_no_deleted_rows_id_again(release, tmp_path):
+    (path := tmp_path / "site.sqlite3").write_bytes(gzip.decompress((release / "site.sqlite3.gz").read_bytes()))
+    with closing(sqlite3.connect(path, isolation_level=None)) as site:
+        site.execute("UPDATE sqlite_sequence SET seq = seq + 1")  # as if each table's newest row had been deleted
+        before = dict(site.execute("SELECT name, seq FROM sqlite_sequence"))
+        migrate_file(path)
+        after = dict(site.execute("SELECT name, seq FROM sqlite_sequence"))
+    assert [table for table in before if after.get(table, before[table]) < before[table]] == []
 
 
 def test_a_releases_archive_opens_whole(release, expected, db, tmp_path):
