@@ -8,7 +8,6 @@ Django's own ASGI handler takes a new thread, and so a new connection, for every
 import asyncio
 import io
 import re
-import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -99,7 +98,7 @@ class Gateway:
 
     async def _run_when_unlocked(self, environ: Environ, body: IO[bytes]) -> Answer:
         """Requests that met a held lock queue by community, and only the first in a queue tries it."""
-        deadline = time.monotonic() + MAX_LOCK_WAIT_SECONDS
+        deadline = asyncio.get_running_loop().time() + MAX_LOCK_WAIT_SECONDS
         method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
         slug = found[1] if (found := COMMUNITY_PATH.match(path)) else ""
         answer = None
@@ -109,13 +108,18 @@ class Gateway:
                 return answer
         queue = self.queues.setdefault(slug, WriteQueue())
         queue.paths.add(path)
-        async with queue:
-            while (answer is None or answer.met_lock) and time.monotonic() < deadline:
-                if answer and await self._is_locked(slug):
-                    await asyncio.sleep(LOCK_TIMEOUT_SECONDS / 2)
-                else:
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(deadline) as waiting, queue:
+                while True:
+                    while answer and await self._is_locked(slug):
+                        await asyncio.sleep(LOCK_TIMEOUT_SECONDS / 2)
+                    waiting.reschedule(None)  # a request that has begun may commit, so its answer is awaited
                     answer = await self._run(environ, body)
-        return answer or await self._run(environ, body)
+                    if not answer.met_lock:
+                        return answer
+                    waiting.reschedule(deadline)
+        # The lock may be free, and those ahead only slow, as when each checks a password.
+        return answer if answer and await self._is_locked(slug) else await self._run(environ, body)
 
     async def _is_locked(self, slug: str) -> bool:
         """Cheaper than running a request to find out, and it uses up none of its rate limits."""
