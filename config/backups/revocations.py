@@ -10,7 +10,7 @@ from django.db.models import Model
 
 from communities.founding import update_community
 from communities.members import delete_account, hand_over, remove_member, set_role
-from communities.models import Community, Membership, Player, Role, User
+from communities.models import Community, Membership, Player, PlayerAlias, Role, User
 from communities.models.invitations import Invitation, ShareLink
 from communities.models.tokens import Token
 from communities.permissions import Actor
@@ -21,6 +21,7 @@ from ratings.anonymising import anonymise_player, mentions_of
 Kind = Revocation.Kind
 Step = Callable[[Any], object]  # takes the restored row
 
+DIGESTS = PlayerAlias.Kind.DIGEST, PlayerAlias.Kind.PART_DIGEST
 MODELS: dict[str, type[Model]] = {
     Kind.TOKEN: Token,
     Kind.SHARE_LINK: ShareLink,
@@ -75,7 +76,10 @@ class LaterRevocations:
 
 def _subject_of(revocation: Revocation) -> Any:
     subject = MODELS[revocation.kind]._base_manager.filter(pk=revocation.subject_id).first()
-    return subject if subject and owner_created_at(subject) == revocation.owner_created_at else None
+    if subject is None or owner_created_at(subject) == revocation.owner_created_at:
+        return subject
+    # Where the owner was no longer known, the note has the time of another account of the same site.
+    return subject if User.objects.filter(date_joined=revocation.owner_created_at).exists() else None
 
 
 def _step_for(revocation: Revocation) -> Step | None:
@@ -87,7 +91,7 @@ def _step_for(revocation: Revocation) -> Step | None:
         case Kind.ROLE:
             return partial(_lower_role, present.role if present else Role.MEMBER)
         case Kind.NAME:
-            return partial(_anonymise, {each.text for each in mentions_of(present)} if present else None)
+            return _anonymising_like(present or _merged_into(revocation.subject_id))
         case Kind.MEMBERSHIP:
             return _remove
         case Kind.CREDENTIALS:
@@ -117,10 +121,25 @@ def _step_down(membership: Membership) -> None:
     Membership.objects.filter(pk=membership.pk, role=Role.OWNER).update(role=Role.ADMIN)
 
 
-def _anonymise(kept_texts: set[str] | None, player: Player) -> None:
-    """The texts that the admin chose to keep still stand in the present data."""
-    erase = None if kept_texts is None else [each.key for each in mentions_of(player) if each.text not in kept_texts]
-    anonymise_player(Actor.operator(player.community), player, erase)
+def _merged_into(player_id: int) -> Player | None:
+    heirs = Player.objects.filter(aliases__kind=PlayerAlias.Kind.MERGED_ID, aliases__key=str(player_id))
+    return heirs.filter(anonymised=True).first()
+
+
+def _anonymising_like(present: Player | None) -> Step:
+    """The texts that the admin chose to keep still stand in the present data, and its digests know any nickname."""
+    if present is None:
+        return lambda player: anonymise_player(Actor.operator(player.community), player)
+    kept_texts = {each.text for each in mentions_of(present)}
+    digests = list(present.aliases.filter(kind__in=DIGESTS).values("kind", "key"))
+
+    def anonymise(player: Player) -> None:
+        aliases = [PlayerAlias(community=player.community, player=player, **each) for each in digests]
+        PlayerAlias.objects.bulk_create(aliases, ignore_conflicts=True)
+        erase = [each.key for each in mentions_of(player) if each.text not in kept_texts]
+        anonymise_player(Actor.operator(player.community), player, erase)
+
+    return anonymise
 
 
 def _copy_credentials(present: User | None, addresses: list[EmailAddress], user: User) -> None:

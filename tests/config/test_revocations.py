@@ -4,6 +4,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 
 from arenas.adjustments import add_adjustment
@@ -22,6 +23,7 @@ from communities.models import Membership, Player, Role, User
 from communities.models.invitations import Invitation
 from communities.models.tokens import Token
 from communities.tokens import create_bot_token, create_personal_token, revoke_token
+from config.models import Revocation
 from ratings.anonymising import anonymise_player, mentions_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -45,6 +47,12 @@ def back_up(tmp_path):
         return restore
 
     return save
+
+
+def as_if_upgraded():
+    """With only the notes that the upgrade from 1.0.0 would make now."""
+    Revocation.objects.all().delete()
+    import_module("config.migrations.0003_earlier_revocations").note_revocations(apps, connection.schema_editor())
 
 
 def roles():
@@ -76,8 +84,7 @@ def test_what_was_revoked_or_erased_stays_so(club, operator, member_with, back_u
     anonymise_player(operator, club.player("Zebulon"))
     update_community(operator, is_public=False)
     if is_upgraded:
-        apps.get_model("config.Revocation").objects.all().delete()
-        import_module("config.migrations.0003_earlier_revocations").note_revocations(apps, None)
+        as_if_upgraded()
 
     for _ in range(2):
         said = restore()
@@ -94,13 +101,16 @@ def test_what_was_revoked_or_erased_stays_so(club, operator, member_with, back_u
     call_command("verify")
 
 
-def test_accounts_keep_their_present_passwords_sessions_and_tokens(member_with, back_up):
+@pytest.mark.parametrize("is_upgraded", [False, True], ids=["noted", "changed under 1.0.0"])
+def test_accounts_keep_their_present_passwords_sessions_and_tokens(member_with, back_up, is_upgraded):
     ada, gone, lost_phone = member_with(username="ada"), member_with(username="gone"), Client()
     ada.set_password("leaked")
     ada.save()
     token, _ = create_personal_token(ada.pk, "Phone", Role.MEMBER)
     lost_phone.force_login(member_with(username="bo"))
     session = lost_phone.cookies["sessionid"].value
+    if is_upgraded:
+        as_if_upgraded()
     restore = back_up()
 
     ada.set_password("safe")
@@ -108,8 +118,10 @@ def test_accounts_keep_their_present_passwords_sessions_and_tokens(member_with, 
     revoke_token(token, ada.pk)
     delete_account(gone)
     lost_phone.logout()
-    restore()
+    if is_upgraded:
+        as_if_upgraded()
 
+    assert "new password, address or rights: 1;" in restore()
     assert User.objects.get(username="ada").check_password("safe")
     assert set(User.objects.values_list("username", flat=True)) == {"ada", "bo"}
     assert not Token.objects.exists()
@@ -148,6 +160,26 @@ def test_the_texts_that_the_admin_erased_or_kept_stay_as_chosen(club, operator, 
     chosen = reasons()
     restore()
     assert reasons() == chosen == ["Won the May league", f"Helped Anonymous {may.pk} move"]
+
+
+def test_a_nickname_that_was_erased_stays_erased(club, operator, back_up):
+    club.play("Zebulon", "Bo")
+    add_adjustment(operator, club.arena(), club.player("Zebulon").pk, 5, "Well done, Sparky")
+    restore = back_up()
+    player = anonymise_player(operator, club.player("Zebulon"), also="Sparky")
+    restore()
+    assert reasons() == [f"Well done, Anonymous {player.pk}"]
+
+
+def test_texts_about_a_player_who_was_merged_into_a_later_one_stay_erased(club, operator, back_up):
+    club.play("Zebulon", "Bo")
+    add_adjustment(operator, club.arena(), club.player("Bo").pk, 5, "Helped Zebulon")
+    restore = back_up()
+    club.play("Quux", "Bo")
+    player = merge_players(operator, club.player("Zebulon"), club.player("Quux"))
+    anonymise_player(operator, player, [each.key for each in mentions_of(player)])
+    restore()
+    assert reasons()[0].startswith("Helped Anonymous")
 
 
 def test_a_player_who_was_merged_and_then_anonymised_is_nameless_in_both_halves(club, operator, back_up):
