@@ -1,4 +1,4 @@
-"""Arenas that come with a community or a game, and the signal for bulk changes."""
+"""Arenas that come with a community or a game, and the signals for what a post-save does not tell."""
 
 from typing import Any
 
@@ -13,6 +13,8 @@ from communities.models import Community
 # `update()`, `bulk_create()` and plain SQL send no post-save. Whoever changes matches that way sends this,
 # inside `writing()`, with `community_id`, `since` (None for all time) and optionally `game_ids`.
 history_changed = Signal()
+# Sent at the end of a write, with the `tournament_ids` whose tables, entrants or medals may have changed.
+tournaments_changed = Signal()
 
 
 @receiver(post_save, sender=Community)

@@ -20,7 +20,8 @@ class Place(NamedTuple):
 
 def read_progress(community: Community, slug: str) -> Progress:
     """Not for writers, who need it as it stands under the lock."""
-    return _progress(community, tournament_at(community, slug))
+    tournament = tournament_at(community, slug)
+    return remembered(community, f"progress:{tournament.pk}", lambda: (Progress(tournament), _closing(tournament)))
 
 
 def final_order(progress: Progress) -> list[Place]:
@@ -39,14 +40,7 @@ def winners(progress: Progress) -> list[Place]:
 
 
 def read_winners(community: Community, tournament: Tournament) -> list[Place]:
-    """For pages that show nothing else of the tournament."""
-    return remembered(
-        community, f"winners:{tournament.pk}", lambda: (winners(_progress(community, tournament)), _closing(tournament))
-    )
-
-
-def _progress(community: Community, tournament: Tournament) -> Progress:
-    return remembered(community, f"progress:{tournament.pk}", lambda: (Progress(tournament), _closing(tournament)))
+    return winners(read_progress(community, tournament.arena.slug))
 
 
 def _closing(tournament: Tournament) -> int:

@@ -12,7 +12,7 @@ from django.dispatch import receiver
 
 from arenas.models import Arena, Match, Result, Tournament
 from arenas.models.rounds import Table
-from arenas.signals import history_changed
+from arenas.signals import history_changed, tournaments_changed
 from arenas.tournaments.overtime import review_overtime
 from arenas.tournaments.results import has_winner, ranks_by_match
 from arenas.tournaments.tables import fits, likeliest, players_at
@@ -31,6 +31,7 @@ class Relinking:
             if tournament.has_rounds:
                 _fill(tournament)
             review_overtime(tournament)
+        tournaments_changed.send(Tournament, tournament_ids=self.tournaments)
 
 
 def relink_later(community_id: int, tournament_id: int | None, changed_match_id: int | None = None) -> None:
@@ -67,9 +68,11 @@ def dates_changed(instance: Arena, created: bool, update_fields: Any, **_: Any) 
 
 
 @receiver(history_changed)
-def many_matches_changed(community_id: int, **_: Any) -> None:
-    for tournament_id in Tournament.objects.filter(community=community_id).values_list("id", flat=True):
-        relink_later(community_id, tournament_id)
+def relink_all(community_id: int, *_report: Any, **_: Any) -> None:
+    """Also a job, which a migration leaves for tournaments that are older than overtime and stored winners."""
+    with writing(community_id):
+        for tournament_id in Tournament.objects.filter(community=community_id).values_list("id", flat=True):
+            relink_later(community_id, tournament_id)
 
 
 def link(table_id: int, match_id: int) -> None:

@@ -1,5 +1,6 @@
 from arenas.models import Entrant
 from arenas.models.rounds import Chair
+from arenas.tournaments.linking import relink_later
 
 
 def merge_entrants(merged_id: int, survivor_id: int) -> None:
@@ -7,6 +8,9 @@ def merge_entrants(merged_id: int, survivor_id: int) -> None:
 
     Where both had entered, the survivor takes the better seed, and stays in if either was in.
     """
+    entered = Entrant.objects.filter(player=merged_id).values_list("tournament__community", "tournament")
+    for community_id, tournament_id in entered:
+        relink_later(community_id, tournament_id)
     kept = {entrant.tournament_id: entrant for entrant in Entrant.objects.filter(player=survivor_id)}
     for entrant in Entrant.objects.filter(player=merged_id, tournament__in=kept):
         twin = kept[entrant.tournament_id]

@@ -3,12 +3,11 @@
 from datetime import datetime, timedelta
 from typing import cast
 
-from django.db.models import Count, Max
+from django.db.models import Max
 from django.utils import timezone
 
 from arenas.models import Tournament
-from arenas.models.rounds import Chair
-from arenas.tournaments.progress import Progress
+from arenas.tournaments.progress import Progress, has_waiting_table
 from communities.times import LATEST
 
 # With tables open or rounds to pair, it closes by itself only when nothing has been played for this long.
@@ -28,7 +27,8 @@ def review_overtime(tournament: Tournament) -> None:
         return
     last = last_played(tournament)
     if tournament.rounds.exists():
-        until = last + EVENING if _is_played_out(tournament) else max(last, ends_at) + ABANDONED_AFTER
+        is_played_out = not has_waiting_table(tournament) and Progress(tournament).all_played
+        until = last + EVENING if is_played_out else max(last, ends_at) + ABANDONED_AFTER
     else:
         is_event = last > starts_at and ends_at - starts_at <= LONGEST_FREE_EVENT
         until = last + EVENING if is_event else last
@@ -47,14 +47,6 @@ def last_played(tournament: Tournament) -> datetime:
     facts = (tournament.rounds, "paired_at"), (tournament.matches, "played_at"), (arena.adjustments, "at")
     latest = [rows.filter(**{f"{at}__lte": arena.closes_at}).aggregate(at=Max(at))["at"] for rows, at in facts]
     return max(filter(None, [arena.starts_at, *latest]))
-
-
-def _is_played_out(tournament: Tournament) -> bool:
-    """Two entrants at an open table spare reading all the rounds, at every result but a round's last."""
-    present = tournament.entrants.filter(withdrawn=False).values("player")
-    waiting = Chair.objects.filter(table__round__tournament=tournament, table__match=None, player__in=present)
-    tables = waiting.order_by().values("table").annotate(players=Count("player", distinct=True))
-    return not tables.filter(players__gt=1).exists() and Progress(tournament).all_played
 
 
 def _whole_hour(moment: datetime) -> datetime:

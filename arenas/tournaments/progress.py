@@ -7,6 +7,7 @@ from functools import cached_property
 from types import ModuleType
 from typing import NamedTuple
 
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from arenas.models import Tournament
@@ -49,9 +50,18 @@ class PairedRound:
         return any(table.match_id for table in self.tables)
 
 
+def has_waiting_table(tournament: Tournament) -> bool:
+    """Two entrants sit at an open table. One query, which spares reading all rounds at every result but the last."""
+    present = tournament.entrants.filter(withdrawn=False).values("player")
+    waiting = Chair.objects.filter(table__round__tournament=tournament, table__match=None, player__in=present)
+    tables = waiting.order_by().values("table").annotate(players=Count("player", distinct=True))
+    return tables.filter(players__gt=1).exists()
+
+
 class Progress:
-    def __init__(self, tournament: Tournament) -> None:
-        self.tournament = tournament
+    def __init__(self, tournament: Tournament, *, as_closed: bool = False) -> None:
+        """With `as_closed`, as it will stand once it has closed with nothing more played."""
+        self.tournament, self._as_closed = tournament, as_closed
         with snapshot():
             entrants = list(tournament.entrants.values_list("player", "player__name", "withdrawn"))
             self.names: dict[int, str] = {player_id: name for player_id, name, _ in entrants}  # in order of seed
@@ -103,10 +113,13 @@ class Progress:
         return self.all_paired and not self.open_tables
 
     @property
+    def is_closed(self) -> bool:
+        return self._as_closed or self.tournament.arena.is_finished
+
+    @property
     def is_abandoned(self) -> bool:
         """It has closed by itself with tables open. Only an admin's Finish gives those up."""
-        arena = self.tournament.arena
-        return bool(arena.is_finished and arena.overtime_until and self.open_tables)
+        return bool(self.is_closed and self.tournament.arena.overtime_until and self.open_tables)
 
     @property
     def is_over(self) -> bool:
@@ -114,7 +127,7 @@ class Progress:
         if self.all_played:
             return True
         lacks_final = self.tournament.is_knockout and self.rounds and (not self.all_paired or self.rounds[-1].awaited)
-        return self.tournament.arena.is_finished and not self.is_abandoned and not lacks_final
+        return self.is_closed and not self.is_abandoned and not lacks_final
 
     @cached_property
     def conflicts(self) -> list[knockout.Conflict]:

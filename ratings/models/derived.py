@@ -11,7 +11,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from arenas.models import Adjustment, Arena, Match
+from arenas.models import Adjustment, Arena, Match, Tournament
 from communities.models import Player
 from ratings.engine.definitions import Definition, parse_definition
 from ratings.engine.instants import to_moment
@@ -44,6 +44,20 @@ class StaleMark(models.Model):
 
     def __str__(self) -> str:
         return f"{self.arena} from {self.since}"
+
+
+class TournamentWinners(models.Model):
+    """Who wins a tournament if nothing more is played. It has no row while that waits to be worked out."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True, related_name="winners")
+    player_ids = models.JSONField()
+    all_played = models.BooleanField()  # so they have won already, before it closes
+
+    class Meta:
+        verbose_name_plural = "tournament winners"
+
+    def __str__(self) -> str:
+        return str(self.tournament)
 
 
 class PlayerInArena(models.Model):

@@ -18,7 +18,8 @@ from arenas.tournaments.progress import Progress
 from communities.pages.access import community_page, page
 from communities.permissions import Actor
 from ratings.medals import MedalRow, medal_table
-from ratings.tournaments import read_progress, read_winners
+from ratings.tournaments import read_progress
+from ratings.winners import read_winners
 
 PAGE_SIZE = 30
 # A column's heading, its name in full, and what it means.
@@ -40,7 +41,8 @@ def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
     shown = Paginator(tournaments, PAGE_SIZE).get_page(request.GET.get("page"))
     entrants = Entrant.objects.filter(tournament__in=[each.pk for each in shown]).order_by()
     counts = dict(entrants.values_list("tournament").annotate(Count("id")))
-    rows = [(each, counts.get(each.pk, 0), [won.name for won in read_winners(actor.community, each)]) for each in shown]
+    won = read_winners([each.arena for each in shown])
+    rows = [(each, counts.get(each.pk, 0), [place.name for place in won.get(each.arena_id, [])]) for each in shown]
     return page(request, actor, "events/list.html", page=shown, rows=rows)
 
 

@@ -28,7 +28,7 @@ from ratings.pages.reading.queries import SearchQuery
 from ratings.statistics.leaders import leaders
 from ratings.systems import SYSTEMS
 from ratings.systems.leagues import FOREVER, league_at
-from ratings.tournaments import read_winners
+from ratings.winners import read_winners
 
 COMMUNITIES = 30
 ROWS = 50
@@ -60,15 +60,15 @@ def communities(request: HttpRequest) -> HttpResponse:
 @community_page()
 def arenas(request: HttpRequest, actor: Actor) -> HttpResponse:
     now = timezone.now()
-    listed = actor.community.arenas.filter(game=None).select_related("tournament").prefetch_related("games")
+    listed = actor.community.arenas.filter(game=None).prefetch_related("games")
     open_arenas = list(listed.exclude(closed_before(now)).order_by("id"))
     finished = Paginator(listed.filter(closed_before(now)).order_by("-ends_at", "id"), ROWS).get_page(
         request.GET.get("page")
     )
     shown = [*open_arenas, *finished]
     # A tournament is won by its standings or medals, whoever has its best rating.
-    won = {each.pk: read_winners(actor.community, each.tournament) for each in shown if hasattr(each, "tournament")}
-    leading = leaders([arena for arena in shown if arena.pk not in won], to_instant(now)) | won
+    by_rating = [arena for arena in shown if arena.kind != Arena.Kind.TOURNAMENT]
+    leading = leaders(by_rating, to_instant(now)) | read_winners(shown)
 
     def cards(group: Iterable[Arena]) -> list[tuple]:
         return [(arena, SYSTEMS[arena.system].title, leading.get(arena.pk)) for arena in group]
