@@ -80,8 +80,8 @@ def missing_matches(
                 found[match_id] = each
     seats = defaultdict(list)
     results = Result.objects.filter(match__id__in=among(found)).order_by("id")
-    for match_id, *seat in results.values_list("match", "player", "team", "score", "place"):
-        seats[match_id].append(Seat(*seat))
+    for match_id, player_id, team, score, place in results.values_list("match", "player", "team", "score", "place"):
+        seats[match_id].append(Seat(player_id, team, score, place))
     return {
         match_id: Placed(MatchDraft(game_id, at, seats[match_id], *rest), gaps.get(match_id), is_stored=True)
         for match_id, game_id, at, *rest in sorted(found.values())

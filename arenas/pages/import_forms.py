@@ -85,7 +85,7 @@ class PreviewForm(forms.Form):
         max_length=40,
     )
     edited_rows = forms.ChoiceField(
-        label=gettext_lazy("Edited rows"),
+        label=gettext_lazy("What to do with edited rows"),
         choices=[
             ASK,
             ("correct", gettext_lazy("Correct the stored matches")),
@@ -140,13 +140,16 @@ class PreviewForm(forms.Form):
         ):
             causes.add("game")
         causes |= {"game_from_tab"} if "game" in causes else set()
-        return [
-            self[name] for name in self.base_fields if name in self.fields and (name in causes or name in self.errors)
-        ]
+        return [field for field in self._general() if field.name in causes or field.name in self.errors]
 
     def others(self) -> list[forms.BoundField]:
         needed = {field.name for field in self.needed()}
-        return [self[name] for name in self.base_fields if name in self.fields and name not in needed]
+        return [field for field in self._general() if field.name not in needed]
+
+    def _general(self) -> list[forms.BoundField]:
+        """What to do with edited rows is asked beside them."""
+        apart = {"edited_rows"} if self.summary.get("edits") else set()
+        return [self[name] for name in self.base_fields if name in self.fields.keys() - apart]
 
     def clean(self) -> None:
         if self.errors:

@@ -27,7 +27,7 @@ def first_text(content: bytes, encoding: str, size: int) -> str:
 def encoding_of(content: bytes, known_words: frozenset[str], reading: Reading) -> str:
     """Refuses if likely code pages read its names differently, unless one of them gives names that are known."""
     detected = _detected(content, len(content) + 1)
-    if not detected or detected.lower().startswith(("utf", "ascii")) or not (words := _accented_words(content)):
+    if not detected or _is_sure(detected) or not (words := _accented_words(content)):
         return detected
     best = _plausible(words, known_words)
     if len(best) > 1:
@@ -41,11 +41,19 @@ def encoding_of(content: bytes, known_words: frozenset[str], reading: Reading) -
     return encoding
 
 
+def is_unicode(content: bytes) -> bool:
+    return _is_sure(_detected(content, len(content) + 1))
+
+
 def decode(content: bytes, encoding: str, errors: str = "strict") -> str:
     try:
         return content.decode(encoding, errors).removeprefix("\ufeff")
     except (LookupError, ValueError):
         raise UnreadableError(_("This is not text, or it is in another encoding."), option="encoding") from None
+
+
+def _is_sure(encoding: str) -> bool:
+    return encoding.lower().startswith(("utf", "ascii"))
 
 
 def _detected(content: bytes, size: int) -> str:
@@ -54,7 +62,7 @@ def _detected(content: bytes, size: int) -> str:
 
 def _accented_words(content: bytes) -> list[bytes]:
     """Each once. Headers, dates and repeated names would only mislead the library about the language."""
-    words = {}
+    words: dict[bytes, None] = {}
     for found in islice(FROM_FIRST_ACCENT.finditer(content), SAMPLE_WORDS):
         before = content[max(found.start() - 40, 0) : found.start()]
         words[before[len(before.rstrip(ascii_letters.encode())) :] + found[0]] = None

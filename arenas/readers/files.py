@@ -3,8 +3,9 @@
 import gc
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 from django.utils.translation import gettext as _
@@ -15,7 +16,7 @@ from arenas.readers import columns, limits, punctuation
 from arenas.readers.bgg import is_refusal, read_bgg
 from arenas.readers.bgstats import read_bgstats
 from arenas.readers.contradictions import check_agreement
-from arenas.readers.encodings import decode, encoding_of, first_text
+from arenas.readers.encodings import decode, encoding_of, first_text, is_unicode
 from arenas.readers.headers import IGNORE
 from arenas.readers.logs import games_won_low
 from arenas.readers.match_rows import MatchRows, PlayerColumns, WinnerLoser
@@ -43,11 +44,13 @@ WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 WORTH_COLLECTING = 100_000  # seats
 
 
-def read_files(files: Iterable[File], options: Options, memory: Memory) -> Iterator[list[Reading]]:
+def read_files(files: Sequence[File], options: Options, memory: Memory) -> Iterator[list[Reading]]:
     """Each file's readings."""
     width = 0
     for name, content in files:
-        readings = read_file(name, content, options, memory)
+        # The code page that one file needed must not garble the others.
+        is_exempt = options.encoding and len(files) > 1 and is_unicode(content)
+        readings = read_file(name, content, replace(options, encoding="") if is_exempt else options, memory)
         width += sum(len(reading.columns) for reading in readings)
         if width > limits.MAX_TOTAL_COLUMNS:
             message = _("An import has at most %(limit)d columns in all its files and tabs. Split it.")

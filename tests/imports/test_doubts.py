@@ -141,3 +141,8 @@ def test_the_communitys_names_settle_the_code_page(community):
     assert questions(bring(community, content, **DAY)) == ["encoding"]
     bring(community, content, encoding="cp1252", **DAY)
     assert counts(bring(community, content, **DAY), "known") == (2,)
+
+
+def test_one_files_code_page_does_not_garble_another(community):
+    bring(community, "winner,loser\nEva,Agnès".encode("cp1252"), "winner,loser\nZoë,Tom", encoding="cp1252", **DAY)
+    assert names(community) == ["Agnès", "Eva", "Tom", "Zoë"]
