@@ -18,6 +18,7 @@ from arenas.readers.records import Options, Problem, Reading, Record, Unreadable
 DECLARATION = re.compile(r"\ufeff?<\?xml[^>]{0,200}>")
 UNAUTHORISED = re.compile(r"\W*(?:401\W+)?Unauthorized\b.{0,200}(?:boardgamegeek|xml_api)", re.IGNORECASE | re.DOTALL)
 DEEPEST = 20
+MAX_ELEMENTS = 100_000  # in one play, or between two
 
 
 def is_refusal(start: str) -> bool:
@@ -63,10 +64,12 @@ def read_bgg(text: str, options: Options, reading: Reading) -> None:
 def _elements(text: str) -> Iterator[Element]:
     """Each element once it is complete. Entities and document types are refused."""
     joined, depth = io.BytesIO(f"<pages>{DECLARATION.sub('', text)}</pages>".encode(errors="replace")), 0
+    held = 0  # elements since the last play, which are in memory
     try:
         for event, element in iterparse(joined, ("start", "end"), forbid_dtd=True):
             depth += 1 if event == "start" else -1
-            if depth > DEEPEST:
+            held = 0 if element.tag == "play" else held + 1
+            if depth > DEEPEST or held > MAX_ELEMENTS:
                 raise ValueError
             if event == "end":
                 yield element

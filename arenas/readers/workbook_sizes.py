@@ -14,6 +14,12 @@ from arenas.readers.tables import check_size
 
 # Not `<c r="A1" s="2"/>`: a cell that is only formatted is not loaded.
 FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,5})(\d{1,12})["'][^<>/]{0,200}+>""")
+UNADDRESSED_CELL = re.compile(rb"[<:]c(?=[\s/>])(?![^<>]{0,200}\sr\s*=)")
+ROW_OR_CELL = re.compile(
+    rb"""[<:](?:(?P<row>row)|c)(?=[\s/>])"""
+    rb"""(?:[^<>]{0,200}?\sr\s*=\s*["'](?P<address>[A-Za-z]{0,5}(?P<number>\d{1,12})))?"""
+    rb"[^<>/]{0,200}+(?P<empty>/)?"
+)
 SHARED_TEXT = re.compile(rb"<(?:\w{1,20}:)?si[\s/>]")
 SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]{0,200}+>\s*+<(?:\w{1,20}:)?v>(\d{1,9})""")
 
@@ -58,7 +64,18 @@ def _grid(xml: bytes) -> tuple[int, int, int]:
     for found in FILLED_CELL.finditer(xml):
         letters[found[1]] += 1
         rows = max(rows, int(found[2]))
-    return rows, max(map(_column_number, letters), default=0), letters.total()
+    columns, filled = max(map(_column_number, letters), default=0), letters.total()
+    if not UNADDRESSED_CELL.search(xml):
+        return rows, columns, filled
+    # Such a cell follows the one before it, and a row with no number likewise.
+    row = run = longest_run = 0
+    for tag in ROW_OR_CELL.finditer(xml):
+        if tag["row"]:
+            row, run = int(tag["number"] or row + 1), 0
+        elif not tag["address"]:
+            run += 1
+            rows, longest_run, filled = max(rows, row), max(longest_run, run), filled + (not tag["empty"])
+    return rows, columns + longest_run, filled
 
 
 def _column_number(letters: bytes) -> int:

@@ -33,10 +33,16 @@ def far_corner():
     return workbook('<row r="1"><c r="A1"><v>1</v></c></row><row r="15000"><c r="BXX15000"><v>1</v></c></row>')
 
 
+def unaddressed_corner():
+    return workbook(f'<row><c><v>1</v></c></row><row r="15000">{"<c/>" * 1990}<c><v>1</v></c></row>')
+
+
 # By name: how to make it, and a word of its refusal.
 BOMBS = {
     "one text in many cells": (one_text_in_many_cells, "after unpacking"),
     "a cell in the far corner": (far_corner, "too far apart"),
+    "one with no address": (unaddressed_corner, "too far apart"),
+    "padded elements": (lambda: b"<plays>" + b"<a/>".ljust(21) * 1_000_000 + b"</plays>", "damaged"),
     "commas": (lambda: b"," * 99_000_000, "at most"),
     "fewer commas": (lambda: b"," * 29_000_000, "too long"),
     "a row of many lines": (lambda: b'"\n",,,,,,,,,' * 2_000_000, "too long"),

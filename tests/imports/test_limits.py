@@ -72,3 +72,9 @@ def test_cells_that_are_only_formatted_take_no_room():
     rows = f'<row r="1">{cells[0]}{cells[1]}</row><row r="2">{cells[2]}{cells[3]}</row>'
     book = bombs.workbook(rows + '<row r="1048576"><c r="XFD1048576" s="0"/></row>')
     assert len(read(book, game="Go", date="2025-01-01").records) == 1
+
+
+def test_a_workbook_whose_cells_have_no_addresses_is_read():
+    row = '<row><c t="inlineStr"><is><t>{}</t></is></c><c t="inlineStr"><is><t>{}</t></is></c></row>'
+    book = bombs.workbook(row.format("Winner", "Loser") + row.format("Ada", "Bo") * 3000)
+    assert len(read(book, game="Go", date="2025-01-01").records) == 3000
