@@ -73,7 +73,14 @@ class MatchSerializer(VerdictSerializer):
     id = Id(read_only=True)
     game = Id(required=False)
     game_slug = serializers.SlugField(required=False, help_text="In place of `game`.")
-    tournament = Id(required=False, allow_null=True)
+    tournament = Id(
+        required=False,
+        allow_null=True,
+        help_text="Left out of a new match: that of the open table with these players and this game. Null: none.",
+    )
+    after_draw = Id(
+        required=False, write_only=True, help_text="For a further draw at a knockout's table: the table's `match`."
+    )
     played_at = Moment(required=False, help_text="By default, now. A date is the start of that day in the community.")
     reference = serializers.CharField(
         required=False, allow_blank=True, trim_whitespace=False, max_length=REFERENCE_LENGTH

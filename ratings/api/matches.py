@@ -9,8 +9,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from arenas.api.events.reporting import as_it_would_be_recorded, record_posted
 from arenas.drafts import MatchDraft, checked_seats
-from arenas.matches import admitted, delete_match, record_match, require_may_change, update_match
+from arenas.matches import admitted, delete_match, require_may_change, update_match
 from arenas.models import Match
 from communities.api.errors import Refusal
 from communities.api.etags import etag_matches
@@ -136,16 +137,19 @@ class DryRun(CommunityView):
     @operation("try_match", VerdictSerializer, body=MatchSerializer, query=ExplainQuery)
     def post(self, request: Request) -> Response:
         """What recording this match would do. Nothing is stored, and whoever may read the community may ask."""
-        drafter = DryDrafter(self.actor)
-        draft = drafter.draft(self.body(MatchSerializer))
+        drafter, values = DryDrafter(self.actor), self.body(MatchSerializer)
+        draft = drafter.draft(values)
         with snapshot():
-            return Response(following_merges(self.actor, draft, lambda draft: self._verdict(draft, drafter.newcomers)))
+            verdict = following_merges(self.actor, draft, lambda draft: self._verdict(draft, values, drafter.newcomers))
+        return Response(verdict)
 
-    def _verdict(self, draft: MatchDraft, newcomers: Mapping[Any, tuple[str, str]]) -> dict[str, Any]:
+    def _verdict(
+        self, draft: MatchDraft, values: Mapping[str, Any], newcomers: Mapping[Any, tuple[str, str]]
+    ) -> dict[str, Any]:
         stored_only = [seat._replace(player_id=None) if seat.player_id in newcomers else seat for seat in draft.seats]
         # As the operator, since the question is what the match would do, not who may record it.
         _checked, game = admitted(Actor.operator(self.community), replace(draft, seats=stored_only))
-        draft = replace(draft, seats=checked_seats(draft.seats))
+        draft = as_it_would_be_recorded(self.actor, game, replace(draft, seats=checked_seats(draft.seats)), values)
         changes = forecast(game, [draft], limit=MAX_CHANGES)[0]
         players = self.community.players.filter(id__in=[seat.player_id for seat in draft.seats])
         people: dict[Any, Any] = {each.pk: (each.name, each.external_id) for each in players}
@@ -194,7 +198,7 @@ class OneMatch(CommunityView):
 
 def _record(drafter: Drafter, values: Mapping[str, Any]) -> Match:
     actor = drafter.actor
-    return following_merges(actor, drafter.draft(values), lambda draft: record_match(actor, draft))
+    return following_merges(actor, drafter.draft(values), lambda draft: record_posted(actor, draft, values))
 
 
 def _record_nth(drafter: Drafter, number: int, values: Mapping[str, Any]) -> Match:
