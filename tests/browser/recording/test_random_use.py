@@ -38,6 +38,14 @@ def by_first_seat(sides):
     return [sides.index(side) for side in sides]
 
 
+def number(text):
+    """What is no number stays text, and so equals nothing that is stored."""
+    try:
+        return float(text.replace(",", ".")) if text else None
+    except ValueError:
+        return text
+
+
 def shown(screen):
     seats = screen["seats"]
     return {
@@ -46,8 +54,8 @@ def shown(screen):
         "flags": (screen["friendly"], screen["forfeit"]),
         "names": [seat["name"] for seat in seats],
         "sides": by_first_seat([seat["side"] for seat in seats]),
-        "scores": [float(seat["score"].replace(",", ".")) if seat["score"] else None for seat in seats],
-        "places": [int(seat["place"]) if seat["place"] else None for seat in seats],
+        "scores": [number(seat["score"]) for seat in seats],
+        "places": [number(seat["place"]) for seat in seats],
     } | {name: screen[name] for name in ("time", "low_wins") if screen[name] is not None}
 
 
@@ -58,7 +66,7 @@ def stored(match):
         "game": match.game.name,
         "flags": (match.friendly, match.forfeit),
         "names": [seat.player.name if seat.player else "Anonymous" for seat in seats],
-        "sides": by_first_seat([seat.team or number for number, seat in enumerate(seats)]),
+        "sides": by_first_seat([seat.team or position for position, seat in enumerate(seats)]),
         "scores": [seat.score for seat in seats],
         "places": [seat.place for seat in seats],
         "time": on_clock(match.played_at, match.community.zone),
