@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
+from arenas.signals import tournaments_changed
 from communities.database import execute, fetch, id_list, insert_rows
 from ratings.careers import Rewound, rewind
 from ratings.engine.careers import Entry
@@ -82,6 +83,8 @@ def publish(results: Sequence[tuple[Replay, Fold]]) -> None:
         [standing for _, fold in results for standing in standings_of(fold)],
         f"ON CONFLICT (player_id, arena_id) DO UPDATE SET {updates}",
     )
+    if tournament_ids := set(filter(None, (replay.definition.scope.tournament_id for replay, _ in results))):
+        tournaments_changed.send(Replay, tournament_ids=tournament_ids)
 
 
 def publish_definitions(arenas: Mapping[int, Definition]) -> None:

@@ -39,10 +39,6 @@ def winners(progress: Progress) -> list[Place]:
     return [place for place in final_order(progress) if place.rank == 1]
 
 
-def read_winners(community: Community, tournament: Tournament) -> list[Place]:
-    return winners(read_progress(community, tournament.arena.slug))
-
-
 def _closing(tournament: Tournament) -> int:
     arena = tournament.arena
     return to_instant(arena.closes_at) if arena.closes_at and not arena.is_finished else FOREVER

@@ -22,7 +22,7 @@ from ratings.pages.reading.scorecards import latest_scorecards
 from ratings.pages.reading.wording import rating_label
 from ratings.statistics.timelines import league_changes
 from ratings.systems.leagues import FOREVER, TIERS
-from ratings.tournaments import read_winners
+from ratings.winners import read_winners
 
 ROWS = 50
 TABS = 5
@@ -36,7 +36,6 @@ LATEST_MOVES = 5
 def board(request: HttpRequest, actor: Actor, arena: str = "main") -> HttpResponse:
     community = actor.community
     shown = get_object_or_404(community.arenas, slug=arena)
-    is_tournament = shown.kind == Arena.Kind.TOURNAMENT
     query = BoardQuery(request.GET)
     key = f"{shown.pk}:{get_language()}"
     if query.key or query.cleaned_data.get("at"):
@@ -53,7 +52,7 @@ def board(request: HttpRequest, actor: Actor, arena: str = "main") -> HttpRespon
         query=query,
         at=query.cleaned_data.get("at"),
         table=table,
-        winners=[each.name for each in read_winners(community, shown.tournament)] if is_tournament else [],
+        winners=[each.name for each in read_winners([shown]).get(shown.pk, [])],
         tabs=remembered(community, f"tabs:{key}", lambda: _tabs(shown)),
         latest=remembered(community, f"latest:{key}", lambda: (_latest(shown), FOREVER)),
     )
