@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Container, Mapping
-from functools import cache
 from typing import TypeVar
 
 import regex
@@ -10,12 +9,14 @@ from anyascii import anyascii
 from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from pyuca import Collator
+
+from communities.collation import LazyCollator
 
 T = TypeVar("T")
 
 NAME_LENGTH = 120
 SLUG_LENGTH = 60
+COLLATOR = LazyCollator()
 MAX_SORT_WEIGHTS = 200  # PostgreSQL cannot index much more.
 NO_ACCENT = 0x20  # the collation's second-level weight of a plain letter
 # Joins a taken key to a spelling. No name holds it.
@@ -81,7 +82,7 @@ def find_by_name(by_key: Mapping[str, T], name: str) -> T | None:
 
 def sort_key(name: str) -> str:
     """Sorts as a dictionary would. It is all digits, so that no database's own collation has a say."""
-    weights = _collator().sort_key(name_key(name))
+    weights = COLLATOR.sort_key(name_key(name))
     letters_end = weights.index(0)
     kept = list(weights[: weights.index(0, letters_end + 1)])
     while kept and kept[-1] in (0, NO_ACCENT):
@@ -117,8 +118,3 @@ def free_slug(name: str, taken: Container[str], fallback: str) -> str:
 
 def _squeezed(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name.translate(NEVER_MEANT)).split())
-
-
-@cache
-def _collator() -> Collator:
-    return Collator()
