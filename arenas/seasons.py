@@ -66,14 +66,26 @@ def open_next_seasons() -> int:
         for arena_id, community_id in due:
             with writing(community_id):
                 for season in Arena.objects.exclude(repeat="").filter(id=arena_id):
-                    _open_after(season)
-                    opened += 1
+                    opened += _open_after(season)
+                    season.repeat = ""
+                    season.save(update_fields=["repeat"])
     return opened
 
 
-def _open_after(season: Arena) -> None:
+def _open_after(season: Arena) -> bool:
+    """False if the series has that very season already: a series that was doubled goes on as one."""
     assert season.ends_at
     starts_at = season.ends_at + MOMENT
+    rules = rulebook_of(season)
+    later = [each for each in rules.versions if each.effective_from and each.effective_from > starts_at]
+    rulebook = Rulebook(season.system, [replace(rules.version_at(starts_at), effective_from=None), *later])
+    details = {
+        "starts_at": starts_at,
+        "ends_at": _boundary_after(season, starts_at) - MOMENT,
+        "min_matches": season.min_matches,
+    }
+    if any(rulebook_of(twin) == rulebook for twin in _series_of(season).filter(**details)):
+        return False
     name = _next_name(season, starts_at.astimezone(season.community.zone))
     following = Arena.objects.create(
         community=season.community,
@@ -81,21 +93,13 @@ def _open_after(season: Arena) -> None:
         name=name,
         slug=free_arena_slug(season.community, name, "season"),
         system=season.system,
-        starts_at=starts_at,
-        ends_at=_boundary_after(season, starts_at) - MOMENT,
-        min_matches=season.min_matches,
         repeat=season.repeat,
         series_name=season.series_name or season.name,
         series_starts_at=season.series_starts_at or season.starts_at,
+        **details,
     )
-    rulebook = rulebook_of(season)
-    later = [each for each in rulebook.versions if each.effective_from and each.effective_from > starts_at]
-    store_rulebook(
-        following,
-        Rulebook(season.system, [replace(rulebook.version_at(starts_at), effective_from=None), *later]),
-    )
-    season.repeat = ""
-    season.save(update_fields=["repeat"])
+    store_rulebook(following, rulebook)
+    return True
 
 
 def _next_name(season: Arena, starts_at: datetime) -> str:

@@ -6,7 +6,7 @@ import time_machine
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from arenas.adjustments import add_adjustment
-from arenas.configuring import create_arena, delete_arena, update_arena
+from arenas.configuring import change_rules, create_arena, delete_arena, update_arena
 from arenas.matches import delete_match, record_match
 from arenas.models import Match
 from arenas.rulebooks import RuleChange, rulebook_of
@@ -172,6 +172,15 @@ def test_a_season_with_a_successor_cannot_repeat_again(club, renamed, repeated):
         with pytest.raises(ValidationError, match=f"goes on in “{seasons[2].name}”"):
             update_arena(club.actor, seasons[repeated], repeat="monthly")
         assert open_next_seasons() == 0
+
+
+@pytest.mark.parametrize(("k", "series_left"), [(32, 1), (20, 2)])
+def test_a_doubled_series_goes_on_as_one_unless_its_rules_differ(club, k, series_left):
+    with time_machine.travel(datetime(2025, 3, 10, tzinfo=NEW_YORK)):
+        season(club, date(2025, 1, 1), repeat="monthly")
+        change_rules(club.actor, season(club, date(2025, 1, 1), repeat="monthly"), RuleChange(parameters={"k": k}))
+        assert open_next_seasons() == 2 * series_left
+    assert club.community.arenas.exclude(repeat="").count() == series_left
 
 
 def test_a_stopped_series_can_go_on_beside_another(club):
