@@ -20,7 +20,7 @@ from communities.pages.editing import under_write_lock
 from communities.permissions import Action, Actor
 from ratings.models import Job
 from ratings.pages.rule_summaries import differences, version_differences
-from ratings.pages.rules_form import RulesForm
+from ratings.pages.rules_form import RulesForm, edits_in
 from ratings.previews import preview_or_job
 from ratings.settling import settling_progress
 from ratings.systems import SYSTEMS
@@ -34,7 +34,7 @@ def settings(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
     """The query holds the proposal, so a preview can be linked to. A POST saves it, or leads to a new preview."""
     chosen = actor.community.arenas.get(slug=arena)
     rulebook = rulebook_of(chosen)
-    query = _typed(request.POST) if "system" in request.POST else request.GET
+    query = edits_in(request.POST) if "system" in request.POST else request.GET
     form = RulesForm(chosen, rulebook, query)
     proposal = _proposal(chosen, rulebook, form, query) if "preview" in query else None
     if request.method == "POST":
@@ -87,14 +87,6 @@ def progress(request: HttpRequest, actor: Actor, arena: str) -> HttpResponse:
 def _progress(arena: Arena) -> dict:
     settling = arena.stale_marks.exists()
     return {"settling": settling, "progress": round(100 * settling_progress(arena.community_id)) if settling else 0}
-
-
-def _typed(posted: QueryDict) -> QueryDict:
-    query = posted.copy()
-    for name in "csrfmiddlewaretoken", "basis":
-        query.pop(name, None)
-    query["preview"] = "1"
-    return query
 
 
 def _proposal(arena: Arena, rulebook: Rulebook, form: RulesForm, query: QueryDict) -> Rulebook | None:

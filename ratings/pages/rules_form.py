@@ -5,7 +5,9 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils import timezone
+from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -49,7 +51,7 @@ class RulesForm(forms.Form):
         self.system = SYSTEMS.get(query.get("system"), SYSTEMS[rulebook.system])
         self.changes_system = self.system.key != rulebook.system
         self.shown = changed(rulebook, arena.kind, RuleChange(self.system.key)).version_at(timezone.now())
-        data = {name: _as_typed(value) for name, value in self.shown.parameters.items()} | query.dict()
+        data = self._shown_parameters() | query.dict()
         self.offered = self._offered_leagues()
         ticked = query.getlist("leagues") if "has_leagues" in query else self.shown.leagues
         known = [*self.shown.parameters, "leagues"]
@@ -67,6 +69,11 @@ class RulesForm(forms.Form):
 
     def league_fields(self) -> list[forms.BoundField]:
         return [self[name] for tier, names in THRESHOLDS.items() if tier in self.offered for name in names]
+
+    def shown_query(self) -> str:
+        """What the form would send if nothing were edited. It goes along, for `edits_in`."""
+        leagues = [tier for tier in self.offered if tier in self.shown.leagues]
+        return urlencode(self._shown_parameters() | {"system": self.rulebook.system, "leagues": leagues}, doseq=True)
 
     def clean_leagues(self) -> list[str]:
         ticked = self.cleaned_data["leagues"]
@@ -114,6 +121,9 @@ class RulesForm(forms.Form):
             name = key.removeprefix("parameters.")
             self.add_error(name if name in self.fields else None, forms.ValidationError(messages))
 
+    def _shown_parameters(self) -> dict[str, Any]:
+        return {name: _as_typed(value) for name, value in self.shown.parameters.items()}
+
     def _offered_leagues(self) -> dict[str, str]:
         choices = {
             "top": gettext("Top league, for those who play often"),
@@ -125,6 +135,18 @@ class RulesForm(forms.Form):
         if not self.system.has_hidden_elo:
             del choices["novice"]
         return choices
+
+
+def edits_in(posted: QueryDict) -> QueryDict:
+    """The query for a preview of what the user changed, so that an old tab undoes nobody's work."""
+    query, shown = posted.copy(), QueryDict(posted.get("shown", ""))
+    untouched = [name for name in (*shown, "leagues") if shown and query.getlist(name) == shown.getlist(name)]
+    if "leagues" in untouched:
+        untouched.append("has_leagues")
+    for name in "csrfmiddlewaretoken", "basis", "shown", *untouched:
+        query.pop(name, None)
+    query["preview"] = "1"
+    return query
 
 
 def _values(version: Version) -> dict[str, Any]:

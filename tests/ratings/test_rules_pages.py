@@ -102,6 +102,26 @@ def test_a_value_typed_below_a_preview_is_previewed_before_anything_is_saved(cli
     assert values(club, "k") == [20]
 
 
+def save_from(client, tab, **typed):
+    previewed = client.get(tab.save(**typed).answer.url)
+    form = next(each for each in Tab(client, tab.url, previewed).forms if "system" in each)
+    client.post(tab.url, form | {"basis": previewed.context["basis"]})
+
+
+def test_an_old_rules_tab_changes_only_what_was_typed_in_it(client, club):
+    tab = Tab(client, f"{ARENA}/settings/")
+    change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 20}, leagues=[]))
+    save_from(client, tab, d="200")
+    assert (values(club, "k"), values(club, "d"), club.board()["A"].league) == ([20], [200], None)
+
+
+def test_an_old_rules_tab_does_not_bring_its_system_back(client, club):
+    tab = Tab(client, f"{ARENA}/settings/")
+    change_rules(club.actor, club.arena(), RuleChange("classic_elo"))
+    save_from(client, tab, leagues=None)
+    assert (club.arena().system, club.board()["A"].league) == ("classic_elo", None)
+
+
 @pytest.mark.parametrize(("date", "expected"), [("2025-06-01", [32, 48, 48]), ("", [48, 48])])
 def test_todays_value_can_be_applied_from_an_earlier_date(client, club, date, expected):
     change_rules(club.actor, club.arena(), RuleChange(parameters={"k": 48}, effective_from=OCTOBER))
