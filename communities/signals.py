@@ -2,6 +2,5 @@
 
 from django.dispatch import Signal
 
-# Sent inside the write, with `player` and `eraser`, a `communities.erasing.Eraser` for the names that the player had.
-# It is sent again whenever the step is repeated.
+# Sent inside the write, with `player`, and again whenever the step is repeated.
 player_anonymised = Signal()

@@ -41,7 +41,7 @@ def anonymise_player(actor: Actor, player: Player, erase: Collection[str] | None
             for user_id in _accounts_of(player):
                 _detach_account(actor, user_id)
             _erase_record(player, mentions.eraser.replacement)
-        player_anonymised.send(Player, player=player, eraser=mentions.eraser)
+        player_anonymised.send(Player, player=player)
         actor.community.refresh_from_db()  # its name or address may have been among the mentions
     return player
 

@@ -17,7 +17,7 @@ from communities.pages.submitting import posted
 from communities.permissions import Action, Actor
 from ratings.anonymising import anonymise_player, mentions_of
 
-MAX_MENTIONS_SHOWN = 500  # Django reads at most 1,000 fields of a form.
+MAX_MENTIONS_SHOWN = 500  # on one page
 
 
 class OtherNameForm(forms.Form):

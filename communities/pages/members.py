@@ -39,9 +39,16 @@ def member(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
             messages.success(request, _("Role saved."))
             return _back_to_members(actor)
     player = actor.community.players.filter(user=membership.user).first()
-    is_owner = membership.role == Role.OWNER
-    context = _what_stops(membership) | {"membership": membership, "player": player, "is_owner": is_owner}
-    return page(request, actor, "communities/member.html", form=form, **context)
+    return page(
+        request,
+        actor,
+        "communities/member.html",
+        form=form,
+        membership=membership,
+        player=player,
+        is_owner=membership.role == Role.OWNER,
+        **_what_stops(membership),
+    )
 
 
 @community_page(Action.ADMINISTER)

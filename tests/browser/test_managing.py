@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from communities.invitations import create_share_link
 from communities.models import Role
 from tests.access.world import NAME, furnish
 from tests.browser.checks import assert_usable
@@ -37,3 +38,18 @@ def test_a_copied_projector_link_opens_the_board_with_no_account(browse, club, m
     projector.goto(admin.evaluate("navigator.clipboard.readText()"))
     expect(projector.get_by_text(NAME).first).to_be_visible()
     assert "/projector/" in projector.url
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_enter_searches_for_another_name_or_confirms_anonymising(browse, club, member_with):
+    player = club.player("Zebulon")
+    create_share_link(club.actor, "For Zippy")
+    page = browse(member_with(Role.ADMIN))
+    page.goto(f"/c/club/players/{player.pk}/anonymise/")
+    page.get_by_text("Search further").click()
+    page.get_by_label("Look for another name too").fill("Zippy")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("For Zippy")).to_be_visible()
+    page.get_by_label("to confirm").fill("Zebulon")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text(f"The player is now Anonymous {player.pk}.")).to_be_visible()
