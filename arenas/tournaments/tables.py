@@ -104,6 +104,13 @@ def players_at(tables: QuerySet[Table]) -> dict[int, set[int]]:
     return players
 
 
+def count_draws(match: Match) -> int:
+    """How many drawn games the players of a knockout's drawn match have had in it."""
+    players = set(match.results.values_list("player", flat=True))
+    games = Match.objects.filter(tournament=match.tournament_id or 0, results__player=min(players))
+    return sum(ranks.keys() == players and not has_winner(ranks) for ranks in ranks_by_match(games).values())
+
+
 def table_title(table: Table) -> str:
     """Byes have no number."""
     so_far = table.round.tables.filter(position__lte=table.position).annotate(seats=Count("chairs"))
