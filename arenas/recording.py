@@ -57,7 +57,9 @@ def record_sheet(
             match = record_match(actor, draft, seek_table=not is_outside, table_id=table_id)
         except TableHasResultError as clash:
             # Two scorers may tap the same winner.
-            return (clash.match if table_id and clash.adds_nothing else _replace(actor, draft, clash, confirmed)).pk
+            if table_id and clash.adds_nothing:
+                return clash.match.pk
+            return (_draw_again if clash.is_drawn_again else _replace)(actor, draft, clash, confirmed).pk
         ask_if_unfinished(sheet, draft, confirmed)
         if match.tournament_id and (table := Table.objects.filter(match=match).first()):
             _ask_if_table_unseen(sheet, table, confirmed)
@@ -118,11 +120,26 @@ def _ask_if_overtaken(match: Match, version: str, confirmed: Collection[str], an
 
 def _replace(actor: Actor, draft: MatchDraft, clash: TableHasResultError, confirmed: Collection[str]) -> Match:
     require_may_replace(actor, clash.match)
-    if (token := f"replace-{clash.match.pk}-{version_of(clash.match)}") in confirmed:
+    if (token := _replacing(clash.match)) in confirmed:
         return replace_result(actor, clash.match, draft)
     text = _("%(table)s has a result already. Keep it, or replace it with yours?") % {"table": clash.title}
     other = ("", "") if draft.tournament_id else _outside()
     raise Question(token, text, _("Replace it with mine"), clash.match, other)
+
+
+def _draw_again(actor: Actor, draft: MatchDraft, clash: TableHasResultError, confirmed: Collection[str]) -> Match:
+    """The token names the draw that was shown, so of two people who enter the next one, the second is asked again."""
+    if (token := f"after-draw-{clash.match.pk}") in confirmed:
+        return record_match(actor, draft, seek_table=True, after_draw=clash.match.pk)
+    if (replacing := _replacing(clash.match)) in confirmed:
+        return replace_result(actor, clash.match, draft)
+    text = _("%(table)s has this drawn game already. Did the players draw again?") % {"table": clash.title}
+    other = (replacing, _("Replace it with mine")) if draft.tournament_id else _outside()
+    raise Question(token, text, _("Yes, record another draw"), clash.match, other)
+
+
+def _replacing(match: Match) -> str:
+    return f"replace-{match.pk}-{version_of(match)}"
 
 
 def _ask_if_table_unseen(sheet: Sheet, table: Table, confirmed: Collection[str]) -> None:

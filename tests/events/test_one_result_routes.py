@@ -79,3 +79,17 @@ def test_the_main_record_form_sees_the_open_table(admin, cup):
     save(admin, cup, {"A": 71, "C": 64}, confirmed=asked["question"]["token"])
     assert "has a result" in save(admin, cup, {"A": 71, "C": 64}, tournament=cup.tournament.pk)["question"]["text"]
     assert Match.objects.get().pk == cup.table(1, "AC").match_id
+
+
+def test_two_people_who_enter_a_knockouts_second_draw_store_it_once(admin, cup_of):
+    cup = cup_of("AB", format="knockout")
+    cup.pair()
+    cup.play("A", "B", scores=[1, 1])
+
+    def draw(**more):
+        return save(admin, cup, {"A": 1, "B": 1}, tournament=cup.tournament.pk, **more)
+
+    token = draw()["question"]["token"]
+    draw(confirmed=token)
+    assert "draw again" in draw(confirmed=token)["question"]["text"]
+    assert Match.objects.count() == 2
