@@ -70,11 +70,16 @@ class _LockBeforeWriting:
     is_locked = False
 
     def __call__(self, run: Callable[..., Any], sql: str, parameters: Any, many: bool, context: dict[str, Any]) -> Any:
-        if not self.is_locked and sql.lstrip().startswith((*WRITES, "SAVEPOINT")):
+        if not self.is_locked and sql.lstrip().startswith(WRITES):
             database = context["connection"]
             with database.wrap_database_errors:
                 database.connection.commit()
-                database.connection.execute("BEGIN IMMEDIATE")
+                try:
+                    database.connection.execute("BEGIN IMMEDIATE")
+                finally:
+                    # The commit ended those of the open `atomic()` blocks, none of which has written yet.
+                    for savepoint in filter(None, database.savepoint_ids):
+                        database.connection.execute(database.ops.savepoint_create_sql(savepoint))
             self.is_locked = True
         return run(sql, parameters, many, context)
 

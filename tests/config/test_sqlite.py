@@ -1,16 +1,17 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 from communities.database import execute, fetch
+from communities.locks import is_lock_timeout, lazy_transaction
 from communities.models import Community
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
-    pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's write-ahead log."),
+    pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's log and its one lock."),
 ]
 
 
@@ -40,3 +41,26 @@ def test_the_log_stays_short_and_is_checkpointed_only_while_nobody_else_can_writ
         connection.connection.set_trace_callback(None)
     assert set(beside_a_writer) == {False}
     assert max(sizes[5:]) < 8_000_000
+
+
+def test_a_lazy_transaction_locks_at_its_first_write_and_keeps_its_savepoints(community):
+    with lazy_transaction(), transaction.atomic():
+        with suppress(ZeroDivisionError), transaction.atomic():
+            assert Community.objects.exists()
+            assert can_another_write()
+            Community.objects.update(name="Taken back")
+            assert not can_another_write()
+            raise ZeroDivisionError
+        Community.objects.update(description="Kept")
+    assert Community.objects.values_list("name", "description").get() == ("The Club", "Kept")
+
+
+def test_a_held_lock_is_reported_as_one_from_inside_a_savepoint(community):
+    [(usual,)] = fetch("PRAGMA busy_timeout")
+    execute("PRAGMA busy_timeout = 0")
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(OperationalError) as raised, lazy_transaction(), transaction.atomic():
+            Community.objects.update(name="Refused")
+    execute(f"PRAGMA busy_timeout = {usual}")
+    assert is_lock_timeout(raised.value)
