@@ -11,23 +11,27 @@ import json
 import zlib
 from collections.abc import Callable
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from cryptography.fernet import Fernet
 from django.conf import settings
+from django.contrib import messages
+from django.contrib.messages.storage.cookie import CookieStorage
 from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.http import escape_leading_slashes
+from django.utils.translation import gettext as _
 
 from communities.locks import WriteLog, lazy_transaction
 from config.middleware import DATABASE_AWAY, unavailable
 from config.models import Submission
 
 KEPT_FOR = timedelta(days=7)
+DOUBLE_TAP = timedelta(seconds=15)  # on a slow line
 
 
 class SubmitOnceMiddleware:
@@ -83,10 +87,14 @@ class PostedForm:
         answer = json.loads(zlib.decompress(self._cipher.decrypt(bytes(stored.encrypted_answer))))
         if not self._is_same_visitor(*answer["sessions"]):
             return HttpResponseRedirect(escape_leading_slashes(self.request.get_full_path()))
-        response = HttpResponse(answer["content"].encode("latin-1"), status=answer["status"], headers=answer["headers"])
+        location = answer["headers"].get("Location")
+        make = partial(HttpResponseRedirect, location) if location else HttpResponse
+        response = make(content=answer["content"].encode("latin-1"), status=answer["status"], headers=answer["headers"])
         for name, (value, attributes) in answer["cookies"].items():
             response.cookies[name] = value
             response.cookies[name].update(attributes)
+        if location and timezone.now() - stored.created_at > DOUBLE_TAP:
+            self._say_nothing_changed(response)
         return response
 
     def store_answer(self, response: HttpResponse) -> None:
@@ -105,6 +113,13 @@ class PostedForm:
         Submission.objects.filter(page=page).exclude(key=self.key).delete()
         encrypted = self._cipher.encrypt(zlib.compress(json.dumps(answer).encode()))
         Submission.objects.create(key=self.key, page=page, encrypted_answer=encrypted)
+
+    def _say_nothing_changed(self, response: HttpResponse) -> None:
+        """In place of the first answer's "Saved": after going Back to a form, its user may mean it again."""
+        message = _("You had already sent this form, so nothing was changed. To send it anew, reload the form first.")
+        storage = CookieStorage(self.request)
+        storage.add(messages.WARNING, message)
+        storage.update(response)
 
     def _is_same_visitor(self, before: str, after: str) -> bool:
         """After signing out, Back and Reload must not show the next person what was answered."""

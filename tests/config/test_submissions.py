@@ -1,15 +1,19 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
+from datetime import timedelta
 from threading import Barrier
 
 import pytest
+import time_machine
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import resolve
+from django.utils import timezone
 
+from communities.founding import update_community
 from communities.invitations import create_invitation
 from communities.models import Community, Role, User
 from communities.models.tokens import Token
@@ -114,6 +118,22 @@ def test_the_same_fields_from_a_fresh_page_or_after_another_change_are_meant(bro
     for form in page, page | {"name": "Tablet"}, page, opened(browser, "/account/tokens/", **TOKEN_FORM):
         browser.post("/account/tokens/", form)
     assert Token.objects.count() == 4
+
+
+def test_an_old_form_that_is_sent_again_does_not_claim_to_have_saved(browser, operator):
+    page = "/c/club/manage/settings/"
+    update_community(operator, is_public=True)
+    [form] = [fields for _url, fields in forms_on(browser, page) if "shown-is_public" in fields]
+    del form["is_public"]
+    first = browser.post(page, form, follow=True)
+    [saved] = map(str, first.context["messages"])
+    update_community(operator, is_public=True)
+    with time_machine.travel(timezone.now() + timedelta(minutes=1)):
+        second = browser.post(page, form, follow=True)
+    assert second.redirect_chain == first.redirect_chain
+    assert "nothing was changed" in second.text
+    assert saved not in second.text
+    assert Community.objects.get().is_public
 
 
 def test_a_refused_form_is_judged_afresh(browser):
