@@ -65,9 +65,10 @@ class Drafter:
         outside = {each.get("external_id") for each in results if not each.get("player")}
         if wanted := [each for each in outside if each and each not in self._players]:
             require_external_ids(self.actor)
-            # The exclusion repeats the unique index's condition, so that the index is used.
-            known = self.actor.community.players.exclude(external_id="").filter(external_id__in=wanted)
-            self._players.update(known.values_list("external_id", "id"))
+            # Plain SQL, as a batch asks for each match. The last condition is the unique index's, so that it is used.
+            sql = f"""SELECT external_id, id FROM communities_player WHERE community_id = %s
+                AND external_id IN ({", ".join(["%s"] * len(wanted))}) AND NOT (external_id = '')"""
+            self._players.update(fetch(sql, [self.actor.community.pk, *wanted]))
         seats = []
         for number, result in enumerate(results):
             with under(f"results.{number}"):
