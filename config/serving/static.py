@@ -12,6 +12,7 @@ UNUSED = ["*.map", "redoc"]
 
 
 class Storage(CompressedManifestStaticFilesStorage):
+    max_post_process_passes = 20  # one for each link in the longest chain of imports
     # References in style sheets and the site's own modules, but not to source maps, which vendored files come without.
     patterns = (
         ("*.css", CompressedManifestStaticFilesStorage.patterns[0][1][:2]),
