@@ -14,6 +14,7 @@ from communities.times import EARLIEST, LATEST
 MAX_OVERLAPPING_ARENAS = 100  # each may rate every match of its time
 MAX_SEASONS_TO_CATCH_UP = 240
 MAX_RULE_VERSIONS = 100
+MAX_GAMES = 5000  # each has an arena
 MONTHS: dict[str, int] = {Arena.Repeat.MONTHLY: 1, Arena.Repeat.QUARTERLY: 3, Arena.Repeat.YEARLY: 12}
 
 
@@ -34,6 +35,11 @@ def check_version_count(count: int) -> None:
     if count > MAX_RULE_VERSIONS:
         message = _("An arena has at most %(limit)d versions of its rules.")
         raise ValidationError({"effective_from": message % {"limit": MAX_RULE_VERSIONS}})
+
+
+def check_game_count(count: int) -> None:
+    if count > MAX_GAMES:
+        raise ValidationError(_("A community has at most %(limit)d games.") % {"limit": MAX_GAMES})
 
 
 def check_entrant_count(count: int) -> None:

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from arenas.configuring import DETAILS, check_details
-from arenas.limits import check_arenas, check_entrant_count, check_table_size, check_version_count
+from arenas.limits import check_arenas, check_entrant_count, check_game_count, check_table_size, check_version_count
 from arenas.models import Adjustment, Arena, Tournament
 from arenas.models.matches import check_result
 from arenas.models.tournaments import LARGEST_TABLE, MOST_ENTRANTS, MOST_ROUNDS
@@ -85,6 +85,7 @@ def _check_salts(rows: Rows) -> None:
 def _check_arenas(rows: Rows) -> None:
     if len(rows["arenas"]) > MAX_ARENAS:
         raise ValidationError(_("An archive has at most %(limit)d arenas.") % {"limit": MAX_ARENAS})
+    check_game_count(len(rows["games"]))
     check_arenas(map(_arena, rows["arenas"]))
     by_kind = _grouped(rows["arenas"], "kind")
     _require([arena["slug"] for arena in by_kind[Arena.Kind.MAIN]] == [MAIN_SLUG])

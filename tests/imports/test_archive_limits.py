@@ -69,6 +69,7 @@ SPOILT = {
         add("rule_versions", 100, lambda n: {"id": n, "effective_from": (START + timedelta(seconds=n)).isoformat()}),
         "100 versions",
     ),
+    "games": (add("games", 5000, lambda n: {"id": n, "name": f"G{n}", "slug": f"g{n}"}), "5000 games"),
     "sides": (add("results", 199, lambda n: {"player": None}), "200 sides"),
     "a match of nobody": (add("matches", 1, lambda n: {"id": n}), "at least one player"),
     "entrants": (many_entrants, "256 entrants"),
