@@ -39,7 +39,7 @@ def check_version_count(count: int) -> None:
 
 def check_game_count(count: int) -> None:
     if count > MAX_GAMES:
-        raise ValidationError(_("A community has at most %(limit)d games.") % {"limit": MAX_GAMES})
+        raise ValidationError({"name": _("A community has at most %(limit)d games.") % {"limit": MAX_GAMES}})
 
 
 def check_entrant_count(count: int) -> None:
