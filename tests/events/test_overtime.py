@@ -1,11 +1,9 @@
 """An evening that passes midnight goes on until it is finished."""
 
 from datetime import UTC, datetime, timedelta
-from importlib import import_module
 
 import pytest
 import time_machine
-from django.apps import apps
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from arenas.configuring import update_arena
@@ -16,10 +14,7 @@ from arenas.tournaments.rounds import pair_round, report_duel, take_back_round
 from communities.models import Role
 from communities.permissions import Actor
 from communities.times import end_of_day, start_of_day
-from ratings.models import TournamentWinners
-from ratings.settling import rebuild
 from ratings.verification import first_difference
-from tests.club import run_jobs
 
 EVENING = datetime(2026, 3, 6, 22, 0, tzinfo=UTC)
 DAY = {"starts_at": start_of_day(EVENING.date(), UTC), "ends_at": end_of_day(EVENING.date(), UTC)}
@@ -139,18 +134,3 @@ def test_the_record_form_offers_it_after_midnight(cup_of, clock, admin):
     clock.shift(3 * HOUR)
     form = admin.get("/c/club/record/", {"tournament": cup.tournament.pk})
     assert form.context["sheet"].tournament == str(cup.tournament.pk)
-
-
-def test_the_upgrade_gives_a_running_tournament_overtime_and_an_old_one_its_winner(cup_of, club, clock, admin):
-    cup_of("AB", name="Old", planned_rounds=1, **DAY).play_round()
-    cup = cup_of(**DAY)
-    cup.pair()
-    Arena.objects.update(overtime_until=None)
-    rebuild(club.community.pk)
-    TournamentWinners.objects.all().delete()
-    import_module("ratings.migrations.0003_tournament_winners").review_tournaments(apps, None)
-    run_jobs()
-    clock.shift(3 * HOUR)
-    assert state(cup) == "running"
-    assert "A wins the tournament" in admin.get("/c/club/tournaments/").text
-    assert first_difference(club.community) is None

@@ -3,9 +3,11 @@
 import random
 from contextlib import suppress
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 import time_machine
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -15,9 +17,13 @@ from arenas.matches import delete_match
 from arenas.merging import merge_players
 from arenas.models import Arena, Match
 from arenas.tournaments.organising import finish_tournament, update_tournament
+from ratings import staleness
+from ratings.models import TournamentWinners
+from ratings.settling import rebuild
 from ratings.tournaments import winners
 from ratings.verification import first_difference
 from ratings.winners import read_winners
+from tests.club import run_jobs
 
 
 def listed(cup):
@@ -86,3 +92,41 @@ def test_a_merge_hands_on_a_win_that_took_no_match(cup_of, club):
     assert listed(cup) == ["A"]
     merge_players(club.actor, club.player("A"), club.player("Z"))
     assert listed(cup) == ["Z"]
+
+
+def test_the_winner_follows_a_games_direction(cup_of, club):
+    cup = cup_of("AB", planned_rounds=1)
+    cup.pair()
+    cup.play("A", "B", scores=[9, 5])
+    game = club.game()
+    game.low_wins = True
+    game.save()
+    assert listed(cup) == ["B"]
+
+
+def test_the_winner_by_medals_follows_a_long_replay_and_a_rebuild(cup_of, club, monkeypatch):
+    monkeypatch.setattr(staleness, "MAX_ENTRIES_AT_ONCE", 0)
+    cup = cup_of("AB", format="free")
+    match = cup.play("A", "B")
+    finish_tournament(cup.actor, cup.tournament)
+    for _ in range(2):
+        cup.play("B", "A", at=match.played_at)
+    assert listed(cup) == ["B"]
+    TournamentWinners.objects.all().delete()
+    rebuild(club.community.pk)
+    assert listed(cup) == ["B"]
+
+
+def test_the_upgrade_gives_a_running_tournament_overtime_and_an_old_one_its_winner(cup_of, club, admin):
+    cup_of("AB", name="Old", planned_rounds=1).play_round()
+    cup = cup_of()
+    cup.pair()
+    Arena.objects.update(overtime_until=None)
+    rebuild(club.community.pk)
+    TournamentWinners.objects.all().delete()
+    import_module("ratings.migrations.0003_tournament_winners").review_tournaments(apps, None)
+    run_jobs()
+    with time_machine.travel(timezone.now() + timedelta(days=2)):
+        assert cup.progress.tournament.state == "running"
+    assert "A wins the tournament" in admin.get("/c/club/tournaments/").text
+    assert first_difference(club.community) is None
