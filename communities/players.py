@@ -13,7 +13,7 @@ from communities.database import fetch
 from communities.digests import Digests
 from communities.models import Community, Player, PlayerAlias
 from communities.models.players import EXTERNAL_ID_LENGTH
-from communities.names import NAME_LENGTH, clean_name, find_by_name, name_key, name_keys
+from communities.names import LOOKALIKE_MARK, NAME_LENGTH, clean_name, find_by_name, name_key, name_keys
 from communities.permissions import Action, Actor
 from communities.writing import writing
 
@@ -125,6 +125,7 @@ def delete_player(actor: Actor, player: Player) -> None:
         player = actor.community.players.get(pk=player.pk)
         audit.log(actor, player, "deleted")
         player.delete()
+        _pass_key_on(actor.community, player.name_key)
 
 
 def forget_alias(actor: Actor, alias: PlayerAlias) -> None:
@@ -134,6 +135,8 @@ def forget_alias(actor: Actor, alias: PlayerAlias) -> None:
         alias = actor.community.player_aliases.get(pk=alias.pk, kind__in=[Kind.NAME, Kind.EXTERNAL_ID])
         audit.log(actor, alias.player, "alias removed", before={alias.kind: str(alias)})
         alias.delete()
+        if alias.kind == Kind.NAME:
+            _pass_key_on(actor.community, alias.key)
 
 
 def add_alias(player: Player, kind: str, key: str, name: str = "") -> None:
@@ -177,6 +180,12 @@ def _give_up_name(player: Player, new_name: str) -> None:
         raise _name_taken(namesake)
     add_alias(player, Kind.NAME, player.name_key, player.name)
     player.aliases.filter(kind=Kind.NAME, key__in=name_keys(new_name)).delete()
+
+
+def _pass_key_on(community: Community, key: str) -> None:
+    """A freed key goes to the oldest lookalike, or a third spelling would make a second player."""
+    if heir := community.players.filter(name_key__startswith=key + LOOKALIKE_MARK).order_by("id").first():
+        community.players.filter(pk=heir.pk).update(name_key=key)
 
 
 def _name_taken(namesake: Player) -> ValidationError:

@@ -60,6 +60,12 @@ def test_both_of_a_pair_stay_and_each_answers_to_its_own_spelling(club, upgraded
     assert user_named("SİLA") == User.objects.get(username="sıla")
 
 
+def test_the_one_left_of_a_pair_answers_to_every_spelling(club, upgraded):
+    renamed = update_player(club.actor, upgraded["Kırtaç"], name="Ahmet")
+    forget_alias(club.actor, renamed.aliases.get())
+    assert find_or_create_player(club.actor, "Kırtaç") == (upgraded["KIRTAÇ"], False)
+
+
 def test_a_sheet_finds_each_of_a_pair(club, upgraded):
     import_file(club, "date,game,winner,loser\n2025-01-01,Tavla iki,KIRTAÇ,Kırtaç\n")
     match = upgraded["Tavla iki"].matches.get()
