@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from arenas.limits import check_game_count
 from arenas.models import Game, GameAlias
 from communities import audit
 from communities.models import Community
@@ -23,6 +24,7 @@ def create_game(actor: Actor, name: str, *, low_wins: bool = False) -> Game:
     name = clean_name(name)
     with writing(actor.community.pk):
         _refuse_taken(actor.community, name)
+        check_game_count(actor.community.games.count() + 1)
         game = Game.objects.create(community=actor.community, name=name, low_wins=low_wins)
         audit.log(actor, game, "created", after={"name": name})
     return game

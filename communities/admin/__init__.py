@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
 from django.db import transaction
+from django.db.models import F
 from django.forms import model_to_dict
 from django.http import HttpRequest
 
@@ -27,7 +28,7 @@ class AccountAdmin(GuardedChanges, BriefDeletion, UserAdmin):
     @contextmanager
     def lock(self, obj: User) -> Iterator[None]:
         with transaction.atomic():
-            User.objects.select_for_update().get(pk=obj.pk)
+            User.objects.filter(pk=obj.pk).update(id=F("id"))  # SQLite has no FOR UPDATE
             yield
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:

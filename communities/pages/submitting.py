@@ -6,9 +6,10 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.forms import BaseForm
 from django.http import HttpRequest
+
+from communities.locks import lazy_transaction
 
 
 def posted(request: HttpRequest) -> Any:
@@ -19,7 +20,7 @@ def posted(request: HttpRequest) -> Any:
 @contextmanager
 def refusals_on(form: BaseForm) -> Iterator[None]:
     try:
-        with transaction.atomic():  # a refusal takes back what came before it, even inside a larger write
+        with lazy_transaction():  # a refusal takes back what came before it, even inside a larger write
             yield
     except ValidationError as refusal:
         for field, errors in refusal.update_error_dict({}).items():
@@ -29,7 +30,7 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
 @contextmanager
 def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
     try:
-        with transaction.atomic():
+        with lazy_transaction():
             yield
     except ValidationError as refusal:
         messages.error(request, " ".join(refusal.messages))

@@ -87,6 +87,11 @@ def test_a_batch_adds_only_so_many_players(scorer, club, monkeypatch):
     answer(scorer.post("matches/batch/", {"matches": duels[:2]}), 201)
 
 
+def test_a_community_has_only_so_many_games(api, monkeypatch):
+    monkeypatch.setattr("arenas.limits.MAX_GAMES", 2)
+    assert [api.post("games/", {"name": name}).status_code for name in ("Go", "Hex", "Azul")] == [201, 201, 400]
+
+
 def test_a_page_of_large_matches_is_shorter_and_leads_to_the_rest(reader, club, monkeypatch):
     monkeypatch.setattr("communities.api.paging.MAX_PAGE_ITEMS", 60, raising=False)
     played = [club.play(*"ABCDEFGHIJ").pk for _ in range(5)]

@@ -7,7 +7,9 @@ from django.db import OperationalError, connection, transaction
 
 from communities.database import execute, fetch
 from communities.locks import is_lock_timeout, lazy_transaction
-from communities.models import Community
+from communities.models import Community, Role
+from tests.access.routes import ROUTES
+from tests.access.world import furnish
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -64,3 +66,19 @@ def test_a_held_lock_is_reported_as_one_from_inside_a_savepoint(community):
             Community.objects.update(name="Refused")
     execute(f"PRAGMA busy_timeout = {usual}")
     assert is_lock_timeout(raised.value)
+
+
+def test_no_page_takes_the_write_lock_to_be_read(club, member_with, client):
+    values, locking, statements = furnish(club), [], []
+    client.force_login(member_with(Role.OWNER))
+    pages = [template.format(**values) for template in ROUTES if not template.startswith("/api/")]
+    pages.append("/c/club/tonight/?player={player}&player={other}&sides=2&team_size=1&shuffle=0".format(**values))
+    connection.connection.set_trace_callback(statements.append)
+    try:
+        for page in pages:
+            statements.clear()
+            client.get(page)
+            locking += [page] * ("BEGIN IMMEDIATE" in statements)
+    finally:
+        connection.connection.set_trace_callback(None)
+    assert locking == []
