@@ -118,3 +118,10 @@ def test_the_projector_turns_its_pages_and_comes_round(client, club):
     club.play(*(f"P{number:02}" for number in range(25)))
     assert 'hx-get="?page=2"' in client.get("/c/club/a/main/projector/").text
     assert 'hx-get="?page=1"' in client.get("/c/club/a/main/projector/?page=2").text
+
+
+def test_an_arena_of_one_day_gives_its_date_once(club, client, member_with):
+    client.force_login(member_with())
+    create_arena(club.actor, "custom", name="Evening", starts_at=START, ends_at=START)
+    page = client.get("/c/club/a/evening/").text
+    assert "6 Jan 2025" in page and "2025 – " not in page
