@@ -14,7 +14,8 @@ import django
 from django.utils import translation
 
 
-def main(size: int, seconds: int) -> None:
+def main(parent_id: int, size: int, seconds: int) -> None:
+    _follow_parent(parent_id)
     answer, sys.stdout = sys.stdout.buffer, sys.stderr
     gc.disable()  # Records are millions of tuples, and hold no cycles.
     django.setup()
@@ -39,6 +40,12 @@ def main(size: int, seconds: int) -> None:
         os.abort()
     answer.flush()
     os._exit(0)  # without freeing each record in turn
+
+
+def _follow_parent(parent_id: int) -> None:
+    """By a timer, as a thread's stack and heap would count against the cap."""
+    signal.signal(signal.SIGALRM, lambda *_: os.getppid() == parent_id or os._exit(1))
+    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
 """Small input, large cost: refused before the work, or stopped at the reader's cap."""
 
+import os
+import signal
+import subprocess
+
 import pytest
 from django.utils import translation
 
@@ -7,6 +11,7 @@ from arenas.readers import limits
 from arenas.readers.isolation import read_isolated
 from arenas.readers.memory import Memory
 from arenas.readers.records import Options
+from config import processes
 from tests.imports import bombs
 from tests.imports.helpers import as_xlsx, bring, read, sample
 
@@ -39,6 +44,25 @@ def test_the_file_that_meets_the_memory_cap_is_named(make, monkeypatch):
     ((name, message),) = refusals(GOOD, ("bomb", make()), GOOD)
     assert (name, "more than 250 MB of memory" in message) == ("bomb", True)
     assert refusals(GOOD) == [("club.pgn", None)]
+
+
+def test_a_reader_whose_parent_is_gone_ends():
+    command = processes.python("arenas.readers", os.getppid(), limits.MAX_MEMORY, limits.MAX_SECONDS)
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, env=processes.environment()
+    ) as reader:
+        assert (reader.wait(60), reader.stderr.read()) == (1, b"")
+
+
+def test_a_shutdown_is_not_blamed_on_the_file(monkeypatch):
+    class Stopped(subprocess.Popen):
+        def communicate(self):
+            self.send_signal(signal.SIGTERM)
+            return super().communicate()
+
+    monkeypatch.setattr(subprocess, "Popen", Stopped)
+    with pytest.raises(RuntimeError, match="The reader failed"):
+        refusals(GOOD)
 
 
 def test_the_reader_speaks_the_users_language():
