@@ -40,8 +40,10 @@ MOST_LISTED = 20
 
 def errors_text(summary: Summary, zone: tzinfo) -> str:
     errors = summary["errors"]
-    ways_out = dict.fromkeys(WAYS_OUT[error["option"]] for error in errors if error["option"])
-    messages = (f"{each['where']}: {each['message']}" for each in errors)
+    # A remembered choice may be the cause.
+    recalled = [remark for remark in summary["remarks"] if remark["option"] == "forget_choices"]
+    ways_out = dict.fromkeys(WAYS_OUT[each["option"]] for each in [*errors, *recalled] if each["option"])
+    messages = [*(f"{each['where']}: {each['message']}" for each in errors), *(each["message"] for each in recalled)]
     return "\n".join(["Nothing was imported.", *messages, *_edits(summary, zone), *ways_out])
 
 

@@ -79,3 +79,12 @@ def test_an_edited_row_stops_the_command_which_names_the_option(tmp_path):
         run("import_matches", "new", file)
     assert "Updated: 1 match." in run("import_matches", "new", file, "--edited-rows", "correct")
     assert history(Community.objects.get()) == ["2025-01-02 Go: A 11 > B 8"]
+
+
+def test_a_refusal_names_the_remembered_choices(tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text("date,game,winner,loser\n03/04/2025,Go,A,B\n")
+    run("import_matches", "bar", sheet, "--create", "--day-first")
+    sheet.write_text(sheet.read_text() + "04/25/2025,Go,A,B\n")
+    with pytest.raises(CommandError, match=r"(?s)04/25/2025.*date_order=dmy.*--forget-choices"):
+        run("import_matches", "bar", sheet)
