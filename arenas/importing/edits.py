@@ -2,15 +2,14 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from datetime import time, tzinfo
+from datetime import datetime, time, tzinfo
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from arenas.drafts import MatchDraft, Seat
-from arenas.importing.later_work import among
-from arenas.models import Result
+from arenas.importing.stored import stored_drafts
 from arenas.readers.records import SHEET, Problem, Reading
 from communities.models import Community
 
@@ -68,29 +67,31 @@ def missing_matches(
 ) -> dict[int, Placed]:
     """The matches that the sheet does not have as they are, but which one of its rows could stand for."""
     moments = {row.draft.played_at for row in rows}
-    columns = "id", "game_id", "played_at", "reference", "forfeit", "friendly"
-    matches = community.matches.order_by("id").values_list(*columns)
-    found = {each[0]: each for each in matches.filter(id__in=among(gaps.keys() - present))}
-    for each in matches.filter(played_at__range=(min(moments), max(moments))):
-        match_id, _game, at = each[:3]
+    found = set(gaps) - set(present)
+    matches = community.matches.filter(played_at__range=(min(moments), max(moments)))
+    for match_id, at in matches.values_list("id", "played_at"):
         if at in moments and match_id not in present:
             source = sources.get(match_id, "")
             # A match recorded on the site comes back in an export, and only its time of day shows that.
-            if source == SHEET or (not source and at.astimezone(zone).time() != time.min):
-                found[match_id] = each
-    seats = defaultdict(list)
-    results = Result.objects.filter(match__id__in=among(found)).order_by("id")
-    for match_id, player_id, team, score, place in results.values_list("match", "player", "team", "score", "place"):
-        seats[match_id].append(Seat(player_id, team, score, place))
-    return {
-        match_id: Placed(MatchDraft(game_id, at, seats[match_id], *rest), gaps.get(match_id), is_stored=True)
-        for match_id, game_id, at, *rest in sorted(found.values())
-    }
+            if source == SHEET or (not source and _is_timed(at, zone)):
+                found.add(match_id)
+    drafts = stored_drafts(community, found)
+    return {match_id: Placed(draft, gaps.get(match_id), is_stored=True) for match_id, draft in drafts.items()}
 
 
-def pair_edits(rows: Sequence[Placed], missing: Mapping[int, Placed], size: int, is_known: bool) -> dict[int, int]:
+def are_rematches(pairs: Mapping[int, int], rows: Sequence[Placed], imports: Iterable[list[int]], zone: tzinfo) -> bool:
+    """Of a sheet that has no stored match as it is: whether it only shares a day and a few tables with another."""
+    paired = set(pairs.values())
+    if 2 * len(pairs) > len(rows) or any(2 * len(paired.intersection(ids)) > len(ids) for ids in imports):
+        return False
+    return not any(_is_timed(rows[index].draft.played_at, zone) for index in pairs)
+
+
+def pair_edits(
+    rows: Sequence[Placed], missing: Mapping[int, Placed], sure: Mapping[int, int], size: int, is_known: bool
+) -> dict[int, int]:
     """Match ids by the row's index. The weaker the likeness, the more else must show that it is the same sheet."""
-    pairs: dict[int, int] = {}
+    pairs = dict(sure)
     for keys in _in_place(_same_table), _in_place(_same_but_one), _in_place(_same_occasion), _same_table:
         pairs |= _paired(rows, missing, keys, pairs)
     doubtful = pairs | _paired(rows, missing, _same_result, pairs)
@@ -147,6 +148,10 @@ def _same_result(each: Placed) -> Iterable[Hashable]:
     yield from ((result, player) for player in _players(draft))
     if each.is_stored or all(player < 0 for player in _players(draft)):
         yield result
+
+
+def _is_timed(moment: datetime, zone: tzinfo) -> bool:
+    return moment.astimezone(zone).time() != time.min
 
 
 def _players(draft: MatchDraft) -> list[int]:

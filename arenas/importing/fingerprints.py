@@ -6,6 +6,7 @@ from collections.abc import Collection
 from hashlib import blake2b
 from typing import NamedTuple
 
+from arenas.importing.later_work import among
 from arenas.models.imports import Fingerprint
 from arenas.readers.records import SHEET, Memo, Reading, Record
 from communities.models import Community
@@ -31,13 +32,20 @@ class Fingerprints:
         self._replaced: dict[int | None, int] = {}  # the corrections that this file has
         self._batches: dict[int, int] = {}  # by match, for those from sheets
         self._corrections: dict[int | None, int] = {}  # by match: the key of the row that last corrected it
+        self._undeleted: set[int] = set()  # of those matches
         stored = Fingerprint.objects.filter(batch__community=community.pk or 0).order_by("id")
         for batch_id, *fields in stored.values_list("batch", *Print._fields).iterator(20_000):
-            self.add(each := Print._make(fields))
+            each = Print._make(fields)
             if each.source == SHEET and each.match_id in self._batches:
                 self._corrections[each.match_id] = each.key
+                if each in self._known.get(each.key, ()):
+                    continue  # corrected back to what it was
             elif each.source == SHEET and each.match_id:
                 self._batches[each.match_id] = batch_id
+            self.add(each)
+        if self._corrections:
+            left = community.matches.filter(id__in=among(self._corrections)).values_list("id", flat=True)
+            self._undeleted = set(left)
 
     def begin_file(self, reading: Reading) -> None:
         """Beside a corrected row, one like its old version is another match."""
@@ -63,10 +71,15 @@ class Fingerprints:
         known = self._known.get(new.key)
         if not known or new.version is not None:
             return known[-1] if known else None
-        if self._replaced:
+        if self._corrections:
             known = [each for each in known if self._replaced.get(each.match_id, each.key) == each.key]
+            known.sort(key=self.is_outdated)
         count = self._met[new.key] = self._met.get(new.key, 0) + 1
         return known[count - 1] if count <= len(known) else None
+
+    def is_outdated(self, earlier: Print) -> bool:
+        """Whether another row has since corrected its match."""
+        return earlier.match_id in self._undeleted and self._corrections[earlier.match_id] != earlier.key
 
     def add(self, new: Print) -> None:
         self._known[new.key].append(new)
@@ -75,9 +88,17 @@ class Fingerprints:
         known = self._known.get(_digest(outside_id))
         return known[-1] if known else None
 
-    def gaps(self, present: Collection[object]) -> dict[int, int]:
-        """For each match that came with those present but is not among them, the last before it that is, or 0."""
-        batches = {batch for match_id, batch in self._batches.items() if match_id in present}
+    def absent(self, present: Collection[object]) -> list[list[int]]:
+        """For each import of sheets, oldest first, its matches that are not among those present."""
+        by_batch = defaultdict(list)
+        for match_id, batch in self._batches.items():
+            if match_id not in present:
+                by_batch[batch].append(match_id)
+        return list(by_batch.values())
+
+    def gaps(self, present: Collection[object], imports: Collection[int]) -> dict[int, int]:
+        """For each absent match that came with those present or in these imports, the last present before it, or 0."""
+        batches = {*imports, *(batch for match_id, batch in self._batches.items() if match_id in present)}
         gaps, last = {}, 0
         for match_id in sorted(each for each, batch in self._batches.items() if batch in batches):
             if match_id in present:

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from arenas.drafts import MatchDraft
 from arenas.importing.rosters import Games
+from arenas.importing.stored import after_merges
 from arenas.models.imports import Import
 from arenas.readers.records import SHEET
-from arenas.sheets import surviving_game_ids
 from communities.database import fetch, stored_time
 from communities.models import Community
-from communities.players import surviving_player_ids
 from communities.times import EARLIEST
 from ratings.systems.outcomes import Outcome, judge
 
@@ -111,16 +110,10 @@ def _former_versions(community: Community, sources: Mapping[int | None, str]) ->
     for created in community.imports.filter(state=Import.State.UNDONE).values_list("created", flat=True):
         if created.get("matches"):
             entries = entries.exclude(subject_id__range=created["matches"])
-    drafts = [
-        (match_id, MatchDraft.from_json(before or {}))
-        for match_id, before in entries.values_list("subject_id", "before")
-    ]
-    players = surviving_player_ids(community, {seat[0] for _, draft in drafts for seat in draft.seats if seat[0]})
-    games = surviving_game_ids(community, {draft.game_id for _, draft in drafts})
-    for match_id, draft in drafts:
-        seats = [(players.get(seat[0] or 0, seat[0]), *seat[1:]) for seat in draft.seats]
-        game_id = games.get(draft.game_id, draft.game_id)
-        yield Sighting(match_id, draft.played_at, game_id, seats, sources.get(match_id, ""))
+    logged = list(entries.values_list("subject_id", "before"))
+    drafts = after_merges(community, [MatchDraft.from_json(before or {}) for _match_id, before in logged])
+    for (match_id, _before), draft in zip(logged, drafts, strict=True):
+        yield Sighting(match_id, draft.played_at, draft.game_id, draft.seats, sources.get(match_id, ""))
 
 
 def _drained(rows: list[tuple]) -> Iterator[tuple]:

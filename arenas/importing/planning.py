@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 
 from arenas.drafts import UNRATED_REASONS, MatchDraft
 from arenas.importing.drafting import Drafter
-from arenas.importing.edits import Placed, missing_matches, pair_edits, question_about
+from arenas.importing.edits import Placed, are_rematches, missing_matches, pair_edits, question_about
 from arenas.importing.fingerprints import Fingerprints, Print
 from arenas.importing.lookalikes import Lookalikes, Sighting, recorded_between
+from arenas.importing.repeats import pair_repeats
 from arenas.importing.rosters import Games, KnownGame, Players
+from arenas.importing.stored import stored_drafts
 from arenas.models import Match
 from arenas.readers.records import Options, Problem, Reading, Record, UnreadableError, runs_backwards
 from communities.models import Community
@@ -115,12 +117,14 @@ class Planner:
                 continue
             if new.version is not None:
                 identified.add(new.key)
-            if earlier := self.prints.earlier(new):
+            earlier = self.prints.earlier(new)
+            if earlier and not self.prints.is_outdated(earlier):
                 claimed.add(earlier.match_id or earlier.key)
                 last_known = earlier.match_id or last_known
                 self._meet_again(record, new, earlier)
             elif draft := self.drafter.draft(record):
-                fresh.append(Planned(draft, new, record.lines[0]))
+                # A row that was corrected, and is back as it was, still knows its match.
+                fresh.append(Planned(draft, earlier or new, record.lines[0]))
                 if last_known:
                     after[record.lines[0]] = last_known
         for outside_id in reading.deleted:
@@ -130,8 +134,9 @@ class Planner:
         left = set() if self.options.keep_lookalikes else set(lookalikes)
         if reading.kind == "sheet" and self.community.pk:
             unknown = {n: each for n, each in enumerate(fresh) if n not in lookalikes}
-            left |= self._settle_edits(unknown, after, claimed, set(lookalikes.values()), size)
-        self.plan.additions += (each for index, each in enumerate(fresh) if index not in left)
+            pairs = self._pair_edits(unknown, after, claimed, set(lookalikes.values()), size) if unknown else {}
+            left |= self._settle_edits(unknown, pairs, size)
+        self.plan.additions += (_as_new(each) for index, each in enumerate(fresh) if index not in left)
         self.origins += [reading] * (len(self.plan.additions) - len(self.origins))
 
     def _begin(self, reading: Reading) -> None:
@@ -198,18 +203,30 @@ class Planner:
         ]
         return found
 
-    def _settle_edits(
+    def _pair_edits(
         self, rows: dict[int, Planned], after: dict[int, int], claimed: set, alike: set, size: int
-    ) -> set[int]:
+    ) -> dict[int, int]:
+        """By a row's index, the stored match that it is another version of."""
+        reading, present = self.reading, claimed | alike
+        placed = [Placed(each.draft, after.get(each.line, 0)) for each in rows.values()]
+        # Without dates, equal rows may well be other matches.
+        is_dated = any(column.role == "date" for column in reading.columns)
+        gaps = self.prints.gaps(claimed, reading.earlier_imports if is_dated else ())
+        absent = self.prints.absent(present)
+        outdated = {each.print.match_id: n for n, each in enumerate(rows.values()) if each.print.match_id}
+        sure = {n: match_id for match_id, n in outdated.items()}
+        sure = sure or pair_repeats(self.community, [each.draft for each in placed], absent)
+        missing = missing_matches(self.community, placed, gaps, present, self.prints.sources(), self.zone)
+        pairs = pair_edits(placed, missing, sure, size, bool(reading.earlier_rows))
+        if not (sure or present or reading.earlier_rows) and are_rematches(pairs, placed, absent, self.zone):
+            return {}
+        return {index: pairs[n] for n, index in enumerate(rows) if n in pairs}
+
+    def _settle_edits(self, rows: dict[int, Planned], pairs: dict[int, int], size: int) -> set[int]:
         """The indexes of the rows that are not to be added, because they are versions of stored matches."""
         reading, plan, decision = self.reading, self.plan, self.options.edited_rows
-        if not rows:
-            return set()
-        indexes, placed = list(rows), [Placed(each.draft, after.get(each.line, 0)) for each in rows.values()]
-        gaps, sources = self.prints.gaps(claimed), self.prints.sources()
-        missing = missing_matches(self.community, placed, gaps, claimed | alike, sources, self.zone)
-        pairs = {indexes[n]: each for n, each in pair_edits(placed, missing, size, bool(reading.earlier_rows)).items()}
-        plan.edits += [Edit(reading, rows[index], missing[pairs[index]].draft) for index in sorted(pairs)]
+        stored = stored_drafts(self.community, pairs.values())
+        plan.edits += [Edit(reading, rows[index], stored[match_id]) for index, match_id in pairs.items()]
         if decision == "add":
             return set()
         reading.refusal = question_about(reading, len(pairs), len(rows), size, decision)
@@ -233,6 +250,10 @@ def _newest_first(records: list[Record], zone: tzinfo) -> list[Record]:
     if not runs_backwards(records, zone):
         records.reverse()
     return records
+
+
+def _as_new(planned: Planned) -> Planned:
+    return planned._replace(print=planned.print._replace(match_id=None)) if planned.print.match_id else planned
 
 
 def _sighting(planned: Planned, number: int) -> Sighting:

@@ -1,6 +1,7 @@
 """Carrying out a plan. Everything here runs inside one write."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import islice
 
 from django.db import connection
@@ -8,13 +9,15 @@ from django.db.models import Max
 from django.utils import timezone
 
 from arenas.drafts import MatchDraft
+from arenas.importing.later_work import among
 from arenas.importing.planning import Plan, Planned
+from arenas.importing.stored import stored_drafts
 from arenas.matches import RESULT_COLUMNS
 from arenas.models import Game, GameAlias, Match, Result
 from arenas.models.imports import Fingerprint, Import
 from arenas.readers.records import Memo
 from arenas.signals import history_changed
-from communities.database import execute, insert_rows, stored_time
+from communities.database import execute, id_list, insert_rows, stored_time
 from communities.digests import Digests
 from communities.models import Community, Player, PlayerAlias
 from communities.names import name_key
@@ -32,8 +35,7 @@ def store(plan: Plan, batch: Import) -> None:
     players, games = _create_players(plan, batch), _create_games(plan, batch)
     since = min((draft.played_at for draft in plan.drafts), default=None)
     game_ids = {games[draft.game_id] for draft in plan.drafts}
-    for update in plan.updates.values():
-        before = _update(update, batch, players, games)
+    for before in _update(plan.updates, batch, players, games):
         since, game_ids = min(since or before.played_at, before.played_at), game_ids | {before.game_id}
     while plan.additions:
         _add(plan.additions[:BATCH], batch, players, games)
@@ -60,16 +62,26 @@ def insert_matches(community: Community, rows: Iterable[tuple]) -> list[int]:
     return [match_id for match_id, owner_id in added if owner_id == community.pk]
 
 
-def rewrite_match(match: Match, draft: MatchDraft) -> None:
-    """Without signals, which would take it for a correction made on the site."""
-    fields = draft.match_fields()
-    if not (match.tournament and match.tournament.arena.spans(draft.played_at)):
-        fields["tournament_id"] = None
-    else:
-        del fields["tournament_id"]
-    Match.objects.filter(pk=match.pk).update(**fields)
-    execute("DELETE FROM arenas_result WHERE match_id = %s", [match.pk])
-    insert_rows(Result, RESULT_COLUMNS, [(match.pk, *seat) for seat in draft.seats])
+def rewrite_matches(drafts: Mapping[int, MatchDraft]) -> None:
+    """By id. Without signals, which would take it for a correction made on the site."""
+    entered = Match.objects.filter(id__in=among(drafts)).exclude(tournament=None).select_related("tournament__arena")
+    tournaments = {
+        match.pk: match.tournament_id
+        for match in entered
+        if match.tournament and match.tournament.arena.spans(drafts[match.pk].played_at)
+    }
+    time = stored_times()
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            """UPDATE arenas_match SET game_id = %s, played_at = %s, reference = %s, forfeit = %s, friendly = %s,
+            tournament_id = %s WHERE id = %s""",
+            [
+                (d.game_id, time[d.played_at], d.reference, d.forfeit, d.friendly, tournaments.get(match_id), match_id)
+                for match_id, d in drafts.items()
+            ],
+        )
+    execute(f"DELETE FROM arenas_result WHERE match_id IN {id_list(drafts)}")
+    insert_rows(Result, RESULT_COLUMNS, [(match_id, *seat) for match_id, d in drafts.items() for seat in d.seats])
 
 
 def _add(additions: list[Planned], batch: Import, players: dict, games: dict[int, int]) -> None:
@@ -95,15 +107,25 @@ def _add(additions: list[Planned], batch: Import, players: dict, games: dict[int
     batch.created["matches"] = [batch.created.get("matches", ids)[0], ids[-1]]
 
 
-def _update(update: Planned, batch: Import, players: dict, games: dict[int, int]) -> MatchDraft:
-    match = Match.objects.get(pk=update.print.match_id or 0)
-    before, draft = MatchDraft.of(match), update.draft
-    seats = [seat._replace(player_id=players[seat.player_id]) for seat in draft.seats]
-    rewrite_match(
-        match, MatchDraft(games[draft.game_id], draft.played_at, seats, draft.reference, draft.forfeit, draft.friendly)
+def _update(updates: dict[int, Planned], batch: Import, players: dict, games: dict[int, int]) -> Iterable[MatchDraft]:
+    """Returns the matches as they were."""
+    before = stored_drafts(batch.community, updates)
+    rewrite_matches(
+        {
+            match_id: replace(
+                draft,
+                game_id=games[draft.game_id],
+                seats=[seat._replace(player_id=players[seat.player_id]) for seat in draft.seats],
+            )
+            for match_id, (draft, _print, _line) in updates.items()
+        }
     )
-    Fingerprint.objects.create(batch=batch, replaced=before.as_json(), **update.print._asdict())
-    return before
+    prints = (
+        Fingerprint(batch=batch, replaced=before[match_id].as_json(), **update.print._asdict())
+        for match_id, update in updates.items()
+    )
+    Fingerprint.objects.bulk_create(prints, BATCH)
+    return before.values()
 
 
 def _create_players(plan: Plan, batch: Import) -> dict[int | None, int | None]:

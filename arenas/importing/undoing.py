@@ -8,13 +8,14 @@ from django.db import models
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from arenas.drafts import MatchDraft
 from arenas.importing.later_work import LaterWork, among
-from arenas.importing.storing import rewrite_match
+from arenas.importing.stored import after_merges
+from arenas.importing.storing import rewrite_matches
 from arenas.models import Arena, GameAlias, Match
 from arenas.models.imports import Fingerprint, Import
 from arenas.rulebooks import Rulebook, store_rulebook
 from arenas.signals import history_changed
-from arenas.undo import as_it_stands
 from communities import audit
 from communities.founding import update_community
 from communities.models import PlayerAlias
@@ -53,18 +54,16 @@ def undo_import(actor: Actor, batch: Import) -> Import:
 
 
 def _revert_updates(later: LaterWork) -> list[datetime]:
-    moments = []
-    for update in later.batch.fingerprints.filter(replaced__isnull=False).order_by("-id"):
-        if update.match_id in later.corrected_ids:
-            continue
-        if next_update := later.next_updates.get(update.match_id or 0):
-            next_update.replaced = update.replaced
-            next_update.save()
-        elif match := Match.objects.filter(pk=update.match_id or 0).first():
-            before = as_it_stands(later.community, update.replaced or {})
-            rewrite_match(match, before)
-            moments += [match.played_at, before.played_at]
-    return moments
+    updates = later.batch.fingerprints.filter(replaced__isnull=False).exclude(match__id__in=among(later.corrected_ids))
+    former = dict(updates.order_by("-id").values_list("match", "replaced"))
+    handed_on = [later.next_updates[match_id] for match_id in former.keys() & later.next_updates.keys()]
+    for next_update in handed_on:
+        next_update.replaced = former.pop(next_update.match_id)
+    Fingerprint.objects.bulk_update(handed_on, ["replaced"], 500)
+    moments = dict(later.community.matches.filter(id__in=among(former)).values_list("id", "played_at"))
+    drafts = after_merges(later.community, [MatchDraft.from_json(former[match_id] or {}) for match_id in moments])
+    rewrite_matches(dict(zip(moments, drafts, strict=True)))
+    return [*moments.values(), *(draft.played_at for draft in drafts)]
 
 
 def _delete_matches(later: LaterWork) -> list[datetime]:

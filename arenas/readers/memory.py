@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from operator import eq
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
 
@@ -33,6 +33,7 @@ class Choices(TypedDict):
     last_rows: list[str]  # from the bottom up
     skipped_tabs: list[str]
     matches: int
+    batch: NotRequired[int]  # the import that made them
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def recall(table: Table, options: Options, memory: Memory, reading: Reading) -> 
         return options
     reading.earlier_rows, start, choices = next((each for each in found if each[0]), found[0])
     reading.earlier_matches = choices["matches"]
+    reading.earlier_imports = {each["batch"] for common, _start, each in found if common}
     if options.forget_choices:
         return options
     names = (*BY_HEADERS, *BY_ROWS) if reading.earlier_rows else BY_HEADERS

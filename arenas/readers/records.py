@@ -120,6 +120,7 @@ class Reading:
     choices: dict[str, Any] = field(default_factory=dict)  # what to remember of a sheet
     earlier_rows: int = 0  # how many rows show a sheet to be one that was imported before
     earlier_matches: int = 0  # and how many matches it had then
+    earlier_imports: set[int] = field(default_factory=set)  # the ids of all that had it
     may_reorder_dates: bool = False  # the order of dates is only remembered from another sheet
     seats: int = 0
     refusal: Problem | None = None

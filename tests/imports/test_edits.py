@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from arenas.importing.undoing import undo_import
 from arenas.matches import delete_match
@@ -10,7 +12,7 @@ from arenas.readers.records import Options
 from arenas.spreadsheets import csv_chunks
 from ratings.exports import match_rows
 from ratings.imports import Importer
-from tests.imports.helpers import bring, counts, history, questions, results
+from tests.imports.helpers import bring, counts, history, questions, results, sample
 
 HEADER = "date,game,player 1,player 2,score 1,score 2\n"
 ROWS = "2025-01-01,Go,A,B,11,3\n2025-01-02,Go,A,B,11,7\n2025-01-02,Go,B,C,11,9\n"
@@ -41,8 +43,7 @@ def test_an_edited_row_is_offered_as_a_correction_which_can_be_undone(club, row,
     assert [(each["where"], each["stored"]["sides"][1]["score"]) for each in summary["edits"]] == [("file1, line 3", 7)]
     assert counts(bring(community, edited, edited_rows="correct"), "added", "updated", "known") == (1, 1, 2)
     assert history(community) == [before[0][0], right, before[0][2], "2025-01-02 Go: A 11 > B 0"]
-    for again in edited, SHEET:
-        assert counts(bring(community, again), "added", "updated") == (0, 0)
+    assert counts(bring(community, edited), "added", "updated") == (0, 0)
     undo_import(club.actor, community.imports.latest("id"))
     assert (history(community), club.elos()) == before
 
@@ -138,8 +139,101 @@ def test_a_sheet_read_otherwise_than_before_is_stopped(community, other, is_reme
     assert ("collide with stored ones" in error["message"], community.matches.count()) == (True, 30)
 
 
-def test_a_sheet_with_no_dates_is_not_doubled_by_another_date(community):
+def test_a_known_sheet_whose_rows_are_all_unlike_the_stored_ones_is_stopped(community):
+    text = long_sheet("notes,player 1,player 2,score 1,score 2,Tore\n")
+    bring(community, text, game="Go", date="2025-01-01")
+    other = {"date": "2025-02-01", "roles": {"score 2": "ignore", "Tore": "score2"}, "edited_rows": "correct"}
+    assert "imported before" in bring(community, text, **other)["errors"][0]["message"]
+    assert community.matches.count() == 30
+
+
+@pytest.mark.parametrize("is_remembered", [True, False])
+def test_a_growing_sheet_with_no_dates_is_not_doubled_by_another_date(community, is_remembered):
     text = long_sheet("notes,player 1,player 2,score 1,score 2,round\n")
     bring(community, text, game="Go", date="2025-01-01")
-    assert "imported before" in bring(community, text, date="2025-02-01", edited_rows="correct")["errors"][0]["message"]
-    assert community.matches.count() == 30
+    for day in "2025-02-01", "2025-03-01":
+        if not is_remembered:
+            community.imports.update(choices=[])
+        text += f",P0,P1,11,{day[6]},1\n"
+        assert questions(bring(community, text, game="Go", date=day)) == ["edited_rows"]
+        assert counts(bring(community, text, game="Go", date=day, edited_rows="skip"), "added", "updated") == (1, 0)
+    assert [line[:10] for line in history(community)] == ["2025-01-01"] * 30 + ["2025-02-01", "2025-03-01"]
+
+
+BALTIC = "date,winner,loser\n2025-01-01,Šarūnas,Eglė\n2025-01-02,Eglė,Tom\n2025-01-03,Tom,Šarūnas\n".encode("cp1257")
+ABSENT = sample("wrong/absent_is_a_code.csv")
+
+
+@pytest.mark.parametrize(
+    ("first", "wrong", "second", "right", "result"),
+    [
+        pytest.param(BALTIC, {"encoding": "cp1250"}, BALTIC, {"encoding": "cp1257"}, "Šarūnas > Eglė", id="encoding"),
+        pytest.param(ABSENT, {"absent": "none"}, ABSENT, {"absent": "2"}, "Ines 1 > Kofi 0", id="absence"),
+        pytest.param(SHEET, {}, SHEET.replace("B", "Bo"), {}, "A 11 > Bo 3", id="a name"),
+    ],
+)
+def test_a_misread_sheet_is_mended_though_nothing_is_remembered(community, first, wrong, second, right, result):
+    common = {"game": "Go", "date": "2025-01-01"}
+    (size,) = counts(bring(community, first, **common, **wrong), "added")
+    community.imports.update(choices=[])
+    assert questions(bring(community, second, **common, **right)) == ["edited_rows"]
+    bring(community, second, edited_rows="correct", **common, **right)
+    assert (community.matches.count(), results(community)[0]) == (size, result)
+
+
+def test_a_short_sheet_is_not_doubled_by_another_order_of_dates(community):
+    text = "date,game,winner,loser\n03/04/2025,Go,A,C\n05/04/2025,Go,B,C\n"
+    bring(community, text, date_order="dmy")
+    assert questions(bring(community, text, date_order="mdy")) == ["edited_rows"]
+
+
+def test_the_date_of_a_match_that_came_alone_can_be_edited(community):
+    bring(community, SHEET)
+    bring(community, SHEET + "2025-01-09,Go,A,C,11,5\n")
+    summary = bring(community, SHEET + "2025-01-08,Go,A,C,11,5\n", edited_rows="correct")
+    assert (counts(summary, "added", "updated"), history(community)[-1]) == ((0, 1), "2025-01-08 Go: A 11 > C 5")
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        pytest.param("2025-01-02,Go,A,B,5,11\n2025-01-02,Go,C,D,11,2\n2025-01-03,Go,C,A,11,2\n", id="a rematch"),
+        pytest.param("2025-01-01,Go,X,Y,11,3\n2025-01-02,Go,X,Z,11,7\n2025-01-02,Go,Y,Z,11,9\n", id="a group"),
+    ],
+)
+def test_another_sheet_of_the_same_days_is_no_edit(community, later):
+    bring(community, SHEET)
+    assert counts(bring(community, HEADER + later), "added", "edited") == (3, 0)
+
+
+def test_friends_may_have_the_same_few_results_week_after_week(community):
+    for day in "2025-01-01", "2025-01-08":
+        assert counts(bring(community, "winner,loser\nA,B\nA,C\nB,C", game="Go", date=day), "added") == (3,)
+
+
+@pytest.mark.parametrize(("decision", "scores"), [("correct", ["B 7"]), ("skip", ["B 8"]), ("add", ["B 8", "B 7"])])
+def test_a_row_that_is_edited_back_is_asked_about_again(community, decision, scores):
+    bring(community, SHEET)
+    bring(community, EDITED, edited_rows="correct")
+    assert questions(bring(community, SHEET)) == ["edited_rows"]
+    for _twice in range(2):
+        assert not bring(community, SHEET, edited_rows=decision)["errors"]
+        assert [each[-3:] for each in results(community) if each.startswith("A")][1:] == scores
+
+
+def test_no_version_of_its_row_brings_a_deleted_match_back(club):
+    bring(club.community, SHEET)
+    bring(club.community, EDITED, edited_rows="correct")
+    delete_match(club.actor, club.community.matches.order_by("id")[1])
+    assert [counts(bring(club.community, text), "known") for text in (SHEET, EDITED)] == [(3,), (3,)]
+
+
+def test_corrections_are_stored_and_undone_together(club):
+    text = long_sheet("date,player 1,player 2,score 1,score 2,round\n", 300)
+    bring(club.community, text, game="Go")
+    before = history(club.community)
+    with CaptureQueriesContext(connection) as queries:
+        summary = bring(club.community, text.replace(",11,", ",21,"), game="Go", edited_rows="correct")
+        undo_import(club.actor, club.community.imports.latest("id"))
+    assert (counts(summary, "updated"), history(club.community)) == ((300,), before)
+    assert len(queries) < 300
