@@ -14,7 +14,7 @@ from arenas.models import Match
 from arenas.sheets import on_clock
 from tests.browser.recording.steps import RECORD, WAITING, wait_for_copy
 
-STEPS = 60
+STEPS = 40
 SEEDS = range(int(os.environ.get("FORM_SEEDS", "3")))
 # Reads only what a person can see: no hidden field, and nothing of the form's own script.
 READ_SCREEN = """() => {
@@ -91,7 +91,7 @@ class Monkey:
         weights = {
             self.tap_player: 5, self.tap_game: 2, self.tap_seat: 5, self.tap_switch: 4, self.tap_notice: 2,
             self.search: 2, self.type_result: 3, self.type_time: 1, self.leave: 2, self.cut_or_mend: 1,
-            self.save: 2, self.finish_and_save: 3,
+            self.save: 2, self.finish_and_save: 7,
         }  # fmt: skip
         self.random.choices(list(weights), weights.values())[0]()
 
@@ -128,7 +128,7 @@ class Monkey:
                 "(picker) => !picker.querySelector('input').value || picker.querySelector('[data-note]').textContent",
                 arg=picker.element_handle(),
             )
-        elif self.random.random() < 0.7:
+        elif self.random.random() < 0.5:
             picker.locator("[data-found] button").first.tap()
             self.tap("[name=low_wins]")
 
@@ -168,8 +168,10 @@ class Monkey:
         for field in self.visible(".seat :is([name=score], [name=place])"):
             if not field.input_value():
                 field.fill(self.random.choice("123"))
-        if self.random.random() < 0.5:
-            self.tap_switch()
+        self.tap(".seat [name=won]:not(:checked)")
+        # Most slips are made in the last moves before Save.
+        for _ in range(self.random.randint(0, 3)):
+            self.random.choice([self.tap_switch, self.tap_switch, self.search, self.tap_player, self.type_time])()
         self.save()
 
     def save(self, button="[data-save]"):
