@@ -26,7 +26,7 @@ from arenas.models import Match
 from arenas.models.rounds import Table
 from arenas.questions import Question, ask_if_long_ago, ask_if_scored_otherwise, ask_if_unfinished
 from arenas.sheets import ANONYMOUS, AT_TABLE, NEW, OUTSIDE, Sheet, as_id, surviving_game_ids
-from arenas.tournaments.tables import TableHasResultError, table_title
+from arenas.tournaments.tables import TableHasResultError, count_draws, table_title
 from arenas.twins import twin_of
 from communities.names import clean_name
 from communities.permissions import Actor
@@ -133,9 +133,14 @@ def _draw_again(actor: Actor, draft: MatchDraft, clash: TableHasResultError, con
         return record_match(actor, draft, seek_table=True, after_draw=clash.match.pk)
     if (replacing := _replacing(clash.match)) in confirmed:
         return replace_result(actor, clash.match, draft)
-    text = _("%(table)s has this drawn game already. Did the players draw again?") % {"table": clash.title}
+    count = count_draws(clash.match)
+    text = ngettext(
+        "%(table)s has %(count)d drawn game already. Is yours one more?",
+        "%(table)s has %(count)d drawn games already. Is yours one more?",
+        count,
+    ) % {"table": clash.title, "count": count}
     other = (replacing, _("Replace it with mine")) if draft.tournament_id else _outside()
-    raise Question(token, text, _("Yes, record another draw"), clash.match, other)
+    raise Question(token, text, _("Yes, record draw number %(number)d") % {"number": count + 1}, clash.match, other)
 
 
 def _replacing(match: Match) -> str:

@@ -91,5 +91,5 @@ def test_two_people_who_enter_a_knockouts_second_draw_store_it_once(admin, cup_o
 
     token = draw()["question"]["token"]
     draw(confirmed=token)
-    assert "draw again" in draw(confirmed=token)["question"]["text"]
+    assert "has 2 drawn games already" in draw(confirmed=token)["question"]["text"]
     assert Match.objects.count() == 2
