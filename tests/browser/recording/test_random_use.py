@@ -205,8 +205,10 @@ class Monkey:
 def test_what_is_stored_is_what_the_screen_showed(form, seed, failing_requests):
     wait_for_copy(form)
     monkey = Monkey(form, seed)
-    for _ in range(STEPS):
-        monkey.step()
+    for count in range(4 * STEPS):
+        # A run in which every save was refused would have nothing to compare.
+        if count < STEPS or not monkey.saved:
+            monkey.step()
     monkey.send_the_rest()
 
     matches = Match.objects.filter(recorded_by__isnull=False).in_bulk()
