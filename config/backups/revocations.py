@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model
 
 from communities.founding import update_community
@@ -17,6 +18,7 @@ from communities.permissions import Actor
 from config.backups.signals import CREDENTIALS
 from config.models.revocations import Revocation, owner_created_at
 from ratings.anonymising import anonymise_player, mentions_of
+from ratings.mentions import handles_of
 
 Kind = Revocation.Kind
 Step = Callable[[Any], object]  # takes the restored row
@@ -42,8 +44,9 @@ class LaterRevocations:
         self.known = set(Revocation.objects.using(backup_alias).values_list("id", flat=True))
         self.later = [each for each in Revocation.objects.all() if each.pk not in self.known]
         distinct = {(each.kind, each.subject_id, each.owner_created_at): each for each in self.later}.values()
+        in_order = sorted(distinct, key=lambda each: Kind.values.index(each.kind))
         self.steps = [
-            (each, _step_for(each)) for each in sorted(distinct, key=lambda each: Kind.values.index(each.kind))
+            (each, _step_for(each, old)) for each in in_order if (old := _subject_of(each, backup_alias)) is not None
         ]
         self.uses = dict(Invitation.objects.exclude(uses=0).values_list("secret", "uses"))
         self.owners = {
@@ -74,16 +77,17 @@ class LaterRevocations:
         return applied
 
 
-def _subject_of(revocation: Revocation) -> Any:
-    subject = MODELS[revocation.kind]._base_manager.filter(pk=revocation.subject_id).first()
+def _subject_of(revocation: Revocation, database: str = DEFAULT_DB_ALIAS) -> Any:
+    subject = MODELS[revocation.kind]._base_manager.using(database).filter(pk=revocation.subject_id).first()
     if subject is None or owner_created_at(subject) == revocation.owner_created_at:
         return subject
     # Where the owner was no longer known, the note has the time of another account of the same site.
-    return subject if User.objects.filter(date_joined=revocation.owner_created_at).exists() else None
+    moment = revocation.owner_created_at
+    return subject if moment and User.objects.using(database).filter(date_joined=moment).exists() else None
 
 
-def _step_for(revocation: Revocation) -> Step | None:
-    """It holds what it needs of the present data."""
+def _step_for(revocation: Revocation, old: Any) -> Step | None:
+    """It holds what it needs of the present data. `old` is the subject as the backup has it."""
     present = _subject_of(revocation)
     match revocation.kind:
         case Kind.PUBLICITY:
@@ -91,7 +95,7 @@ def _step_for(revocation: Revocation) -> Step | None:
         case Kind.ROLE:
             return partial(_lower_role, present.role if present else Role.MEMBER)
         case Kind.NAME:
-            return _anonymising_like(present or _merged_into(revocation.subject_id))
+            return _anonymising_like(present or _merged_into(revocation.subject_id), old)
         case Kind.MEMBERSHIP:
             return _remove
         case Kind.CREDENTIALS:
@@ -126,11 +130,12 @@ def _merged_into(player_id: int) -> Player | None:
     return heirs.filter(anonymised=True).first()
 
 
-def _anonymising_like(present: Player | None) -> Step:
+def _anonymising_like(present: Player | None, old: Player) -> Step:
     """The texts that the admin chose to keep still stand in the present data, and its digests know any nickname."""
     if present is None:
         return lambda player: anonymise_player(Actor.operator(player.community), player)
-    kept_texts = {each.text for each in mentions_of(present)}
+    old_names = " ".join(handle for _kind, handle in handles_of(old))  # release 1.0.0 kept no digests of their parts
+    kept_texts = {each.text for each in mentions_of(present, also=old_names)}
     digests = list(present.aliases.filter(kind__in=DIGESTS).values("kind", "key"))
 
     def anonymise(player: Player) -> None:

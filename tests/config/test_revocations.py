@@ -19,7 +19,7 @@ from communities.invitations import (
     revoke_share_link,
 )
 from communities.members import delete_account, hand_over, remove_member, set_role
-from communities.models import Membership, Player, Role, User
+from communities.models import Community, Membership, Player, Role, User
 from communities.models.invitations import Invitation
 from communities.models.tokens import Token
 from communities.tokens import create_bot_token, create_personal_token, revoke_token
@@ -160,6 +160,17 @@ def test_the_texts_that_the_admin_erased_or_kept_stay_as_chosen(club, operator, 
     chosen = reasons()
     restore()
     assert reasons() == chosen == ["Won the May league", f"Helped Anonymous {may.pk} move"]
+
+
+def test_texts_that_the_first_release_left_when_anonymising_are_left_again(club, operator, back_up):
+    club.play("May Quux", "Bo")
+    update_community(operator, name="May Club")
+    restore = back_up()
+    player = anonymise_player(operator, club.player("May Quux"))
+    player.aliases.filter(kind="part_digest").delete()  # it kept none
+    restore()
+    assert "May Quux" not in names()
+    assert Community.objects.get().name == "May Club"
 
 
 def test_a_nickname_that_was_erased_stays_erased(club, operator, back_up):
