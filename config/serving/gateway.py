@@ -1,6 +1,6 @@
 """Runs Django's WSGI handler under an ASGI server, in a fixed number of threads that never wait for long.
 
-All waiting is done on the event loop: for a request's body, for the write lock, and for a client to take its answer.
+All waiting is done on the event loop: for a request's body, for the write lock, for a job, and for a client to read.
 Each thread keeps one database connection for good, so the number of threads is the ceiling on those too.
 Django's own ASGI handler takes a new thread, and so a new connection, for every request.
 """
@@ -33,6 +33,8 @@ MAX_THREADS = 16
 MAX_WRITING_THREADS = 8  # the others stay free for reading
 LOCK_TIMEOUT_SECONDS = 0.1  # in a thread: enough for a few ordinary writes to finish
 MAX_LOCK_WAIT_SECONDS = 10
+MAX_JOB_WAIT_SECONDS = 55  # many proxies give up at 60
+JOB_POLL_SECONDS = 1
 MAX_PAUSE_SECONDS = 300  # of a download
 CHUNK_BYTES = 128 * 1024
 COMMUNITY_PATH = re.compile(r"/(?:c|api/v1/communities)/([-\w]+)/", re.ASCII)
@@ -48,6 +50,10 @@ class Answer:
     @property
     def met_lock(self) -> bool:
         return getattr(self.response, "can_run_again", False)
+
+    @property
+    def awaits_job(self) -> bool:
+        return getattr(self.response, "awaits_job", False)
 
 
 class WriteQueue(asyncio.Lock):
@@ -76,7 +82,7 @@ class Gateway:
                 answer = await self._run_when_unlocked(environ | {"CONTENT_LENGTH": "0"}, io.BytesIO())
             else:
                 with SpooledTemporaryFile(CHUNK_BYTES, dir=str(settings.DATA_DIR)) as body:
-                    answer = await self._receive(environ, receive, body) or await self._run_when_unlocked(environ, body)
+                    answer = await self._receive(environ, receive, body) or await self._run_until_done(environ, body)
             await self._send(answer, send)
 
     async def _receive(self, environ: Environ, receive: Receive, body: IO[bytes]) -> Answer | None:
@@ -95,6 +101,14 @@ class Gateway:
             environ[BODY_STALLED] = True
         environ["CONTENT_LENGTH"] = str(max(size, body.tell()))  # a chunked body declares none
         return None
+
+    async def _run_until_done(self, environ: Environ, body: IO[bytes]) -> Answer:
+        """A request whose answer a job is still working out is asked again."""
+        now = asyncio.get_running_loop().time
+        deadline = now() + MAX_JOB_WAIT_SECONDS
+        while (answer := await self._run_when_unlocked(environ, body)).awaits_job and now() < deadline:
+            await asyncio.sleep(JOB_POLL_SECONDS)
+        return answer
 
     async def _run_when_unlocked(self, environ: Environ, body: IO[bytes]) -> Answer:
         """Requests that met a held lock queue by community, and only the first in a queue tries it."""

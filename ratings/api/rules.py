@@ -72,6 +72,10 @@ class PreviewSerializer(serializers.Serializer):
     results = PreviewRowSerializer(many=True, help_text="The whole board that would result, in its order.")
 
 
+class PreviewQuery(serializers.Serializer):
+    wait = serializers.BooleanField(default=True, help_text="For a long history's job, up to a minute.")
+
+
 class PreviewProgressSerializer(serializers.Serializer):
     progress = serializers.FloatField(help_text="From 0 to 1.")
 
@@ -142,20 +146,29 @@ class RevertRules(CommunityView):
 
 
 class Preview(CommunityView):
-    @operation("preview_rules", PreviewSerializer, body=RuleChangeSerializer, others={202: PreviewProgressSerializer})
+    @operation(
+        "preview_rules",
+        PreviewSerializer,
+        body=RuleChangeSerializer,
+        query=PreviewQuery,
+        others={202: PreviewProgressSerializer},
+    )
     def post(self, request: Request, arena: str) -> Response:
         """Today's board beside the one that a PATCH of the arena with this body would give. No rules change.
 
-        A long history is rated in the background, and the answer is 202: repeat the request until it is 200.
+        A long history is rated by a job. If that is not done after the wait, the answer is 202: repeat the request.
         """
         found = self.community.arenas.get(slug=arena)
         change = take_rule_edit(found, self.body(RuleChangeSerializer))
+        wait = self.query(PreviewQuery)["wait"]
         shown = preview_or_job(found, proposed_rulebook(found, change))
         if isinstance(shown, Job):
             if shown.failed:
                 message = gettext("The preview failed. Try again in a minute.")
                 raise Refusal(503, "unavailable", message, {"Retry-After": str(RETRY_FAILED_AFTER.seconds)})
-            return Response({"progress": shown.progress}, status=202, headers={"Retry-After": "1"})
+            response = Response({"progress": shown.progress}, status=202, headers={"Retry-After": "1"})
+            response.awaits_job = wait  # type: ignore[attr-defined]  # the gateway waits, in no thread
+            return response
         results = [
             {
                 "before": row.before and row.before.as_json(),
