@@ -10,6 +10,7 @@ from django.db import OperationalError, connections, transaction
 from communities.database import deferred_transaction, execute
 
 WRITES = ("INSERT", "UPDATE", "DELETE")
+TAKE_LOCK = "UPDATE communities_community SET revision ="  # a write that changes no data
 LOCK_NOT_AVAILABLE = "55P03"  # PostgreSQL's code
 
 
@@ -44,7 +45,7 @@ def is_locked(slug: str) -> bool:
     try:
         with transaction.atomic():
             execute(f"SELECT {with_lock_timeout()}")
-            execute("UPDATE communities_community SET revision = revision WHERE slug = %s", [slug])
+            execute(f"{TAKE_LOCK} revision WHERE slug = %s", [slug])
             transaction.set_rollback(True)
     except OperationalError as error:
         return is_lock_timeout(error)
@@ -96,7 +97,7 @@ class WriteLog:
         except OperationalError as error:
             self.has_timed_out |= is_lock_timeout(error)
             raise
-        if sql.lstrip().startswith(WRITES):
+        if sql.lstrip().startswith(WRITES) and not sql.startswith(TAKE_LOCK):
             context["connection"].on_commit(self._note_commit)
         return result
 

@@ -11,7 +11,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from communities.database import execute
-from communities.locks import with_lock_timeout
+from communities.locks import TAKE_LOCK, with_lock_timeout
 
 Finisher = TypeVar("Finisher", bound=Callable[[], None])
 
@@ -58,7 +58,7 @@ def writing(community_id: int) -> Iterator[Write]:
     token = _open_writes.set((*_open_writes.get(), write))
     try:
         with transaction.atomic():
-            lock = f"UPDATE communities_community SET revision = %s WHERE id = %s AND {with_lock_timeout()}"
+            lock = f"{TAKE_LOCK} %s WHERE id = %s AND {with_lock_timeout()}"
             if not execute(lock, [new_revision(), community_id]):
                 raise CommunityDeletedError
             yield write

@@ -27,7 +27,9 @@ TOKEN_FORM = {"name": "Phone", "role": Role.MEMBER}
 
 
 def everything():
-    return {model: list(model._base_manager.order_by("pk").values_list()) for model in apps.get_models()}
+    """But for revisions, which merely taking the lock renews."""
+    rows = {model: model._base_manager.order_by("pk").values() for model in apps.get_models()}
+    return {model: [row | {"revision": None} for row in some] for model, some in rows.items()}
 
 
 def what_came(answer):
@@ -141,6 +143,14 @@ def test_a_refused_form_is_judged_afresh(browser):
     assert browser.post("/found/", form).status_code == 200
     Community.objects.update(slug="moved")
     assert browser.post("/found/", form).status_code == 302
+
+
+def test_a_form_that_was_refused_under_the_lock_is_judged_afresh_too(browser):
+    Community.objects.create(slug="taken", name="Other")
+    [(url, form)] = [each for each in forms_on(browser, "/c/club/manage/settings/") if "shown-slug" in each[1]]
+    assert browser.post(url, form | {"slug": "taken"}).status_code == 200
+    Community.objects.filter(slug="taken").update(slug="moved")
+    assert browser.post(url, form | {"slug": "taken"}).status_code == 302
 
 
 def test_a_file_that_was_edited_under_the_same_name_is_another_upload(browser, community):
