@@ -48,7 +48,7 @@ class BodyLimitMiddleware:
             message = _("The request stopped arriving, so nothing was saved.")
             return _refusal(request, HTTPStatus.REQUEST_TIMEOUT, "timed_out", message)
         size = int(request.META.get("CONTENT_LENGTH") or 0)
-        if size and size > (limit := max_body_bytes(request.path_info)):
+        if size and size > (limit := max_body_bytes(request.META)):
             message = _("A request has at most %(limit)d bytes.") % {"limit": limit}
             return _refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "too_large", message)
         return self.get_response(request)

@@ -87,8 +87,8 @@ class Gateway:
 
     async def _receive(self, environ: Environ, receive: Receive, body: IO[bytes]) -> Answer | None:
         """Read the whole body, or stop early and return the refusal."""
-        size, limit = int(environ.get("CONTENT_LENGTH", 0)), max_body_bytes(environ["PATH_INFO"])
-        usual_limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        size, limit = int(environ.get("CONTENT_LENGTH", 0)), max_body_bytes(environ)
+        usual_limit = min(limit, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
         try:
             is_whole = size <= usual_limit and await receive_body(receive, body, usual_limit)
             if not is_whole and size <= limit and limit > usual_limit:

@@ -62,6 +62,11 @@ def test_without_its_database_the_api_answers_in_its_one_error_shape(client, db,
     assert answer.json() == {"code": "unavailable", "message": ANY, "fields": {}}
 
 
+@pytest.mark.parametrize("path", ["/accounts/login/", "/c/club/import/"])
+def test_a_form_that_would_be_costly_to_decode_is_refused_unread(client, db, path):
+    assert client.post(path, "a=" + "%ff" * 400_000, "application/x-www-form-urlencoded").status_code == 413
+
+
 def test_a_write_to_a_community_that_has_just_gone_is_not_found(operator):
     delete_community(operator)
     with pytest.raises(ObjectDoesNotExist):
