@@ -56,10 +56,10 @@ def undo_import(actor: Actor, batch: Import) -> Import:
 def _revert_updates(later: LaterWork) -> list[datetime]:
     updates = later.batch.fingerprints.filter(replaced__isnull=False).exclude(match__id__in=among(later.corrected_ids))
     former = dict(updates.order_by("-id").values_list("match", "replaced"))
-    handed_on = [later.next_updates[match_id] for match_id in former.keys() & later.next_updates.keys()]
-    for next_update in handed_on:
-        next_update.replaced = former.pop(next_update.match_id)
-    Fingerprint.objects.bulk_update(handed_on, ["replaced"], 500)
+    handed_on = {match_id: update for match_id, update in later.next_updates.items() if match_id in former}
+    for match_id, next_update in handed_on.items():
+        next_update.replaced = former.pop(match_id)
+    Fingerprint.objects.bulk_update(handed_on.values(), ["replaced"], 500)
     moments = dict(later.community.matches.filter(id__in=among(former)).values_list("id", "played_at"))
     drafts = after_merges(later.community, [MatchDraft.from_json(former[match_id] or {}) for match_id in moments])
     rewrite_matches(dict(zip(moments, drafts, strict=True)))
