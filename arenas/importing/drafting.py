@@ -39,6 +39,19 @@ class Drafter:
         for name in self.teams:
             self.reading.note(message, 0, name, "split_teams")
 
+    def check_direction(self) -> None:
+        """A known row is never looked into, so it would keep its winner while the new rows had the opposite ones."""
+        if not self.reading.has_new_direction:
+            return
+        by_score = (each for each in self.reading.records if not any(entry.place for entry in each.entries))
+        for name in sorted({record.game for record in by_score}):
+            if (game := self.games.find(name)) and game.low_wins != self.options.low_wins:
+                message = _(
+                    "This sheet was imported before with its scores running the other way."
+                    " Change that in the game’s settings, or undo the earlier import."
+                )
+                raise UnreadableError(message, value=name, option="low_wins")
+
     def draft(self, record: Record) -> MatchDraft | None:
         """None, and a problem in the reading, if the match is not valid."""
         entries = with_teams(record.entries, self.teams) if self.teams else record.entries

@@ -149,6 +149,7 @@ class Planner:
         options = reading.options or self.options
         self.zone = ZoneInfo(options.timezone or self.community.timezone)
         self.reading, self.drafter = reading, Drafter(reading, options, plan.players, plan.games, self.zone)
+        self.drafter.check_direction()
         self.drafter.find_teams(self.names[id(reading)], self.all_names)
 
     def _meet_again(self, record: Record, new: Print, earlier: Print) -> None:

@@ -28,7 +28,7 @@ def pair_repeats(community: Community, rows: Sequence[MatchDraft], imports: Iter
 
 def _clues(rows: Sequence[MatchDraft], matches: Sequence[MatchDraft]) -> int:
     """In how many different things they agree, with a time worth two. 0 unless every match is like its row."""
-    times, results, scores = set(), set(), set()
+    times, results, scores = set(), set(), set[float]()
     renamed: dict[int | None, int | None] = {}
     for row, match in zip(rows, matches, strict=False):
         names_known = len(renamed)

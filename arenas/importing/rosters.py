@@ -115,10 +115,15 @@ class Games:
         self._ids = dict(aliases) | {game[0]: game[1] for game in games}
         self._meant = {name_key(name): meant for name, meant in options.same_games.items()}
 
+    def find(self, name: str) -> KnownGame | None:
+        """Among those that are already here."""
+        known = find_by_name(self._ids, name)
+        return self.by_id[known] if known and known > 0 else None
+
     def named(self, name: str, low_wins: bool) -> KnownGame:
         """A game that is already here keeps its direction."""
-        if (known := find_by_name(self._ids, name)) and known > 0:
-            return self.by_id[known]
+        if known := self.find(name):
+            return known
         name = clean_name(name, "game")
         key = name_key(name)
         if key not in self._ids and (meant := self._meant.pop(key, "")):

@@ -13,8 +13,8 @@ from communities.names import name_key
 # What spreadsheets save in. On a few names, the rarer encodings would win by chance.
 CODE_PAGES = "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1257", "cp932", "cp949", "gb18030"
 ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *CODE_PAGES
-# On a few names, the right code page can have as little as a third of the favourite's confidence.
-STILL_LIKELY = 0.25
+# On a few names, the right code page can have as little as a quarter of the favourite's confidence.
+STILL_LIKELY = 0.2
 FROM_FIRST_ACCENT = re.compile(rb"[\x80-\xff][@-{\x80-\xff]*")
 SAMPLE_WORDS = 20_000
 

@@ -18,7 +18,9 @@ from arenas.readers.tables import HEADER_WITHIN, Row, Table
 from communities.names import name_key, spelling_key
 
 # These hold for any sheet with the same headers.
-BY_HEADERS = "date_order", "level_scores", "absent"
+BY_HEADERS = ("date_order",)
+# These too, unless it is given another game, in which 0 may be a score.
+BY_GAME = "level_scores", "absent"
 # These hold only when its rows show it to be the same sheet: two games' sheets may well have the same headers.
 BY_ROWS = "game", "game_from_tab", "low_wins", "timezone", "decimal", "split_teams", "keep_contradictions"
 END_ROWS = 10  # a sheet grows at one end, and is known by the other
@@ -57,7 +59,12 @@ def recall(table: Table, options: Options, memory: Memory, reading: Reading) -> 
     reading.earlier_imports = {each["batch"] for common, _start, each in found if common}
     if options.forget_choices:
         return options
-    names = (*BY_HEADERS, *BY_ROWS) if reading.earlier_rows else BY_HEADERS
+    names = list(BY_HEADERS)
+    if reading.earlier_rows:
+        names += *BY_GAME, *BY_ROWS
+        reading.has_new_direction = options.low_wins not in (None, choices["options"].get("low_wins"))
+    elif not options.game or name_key(options.game) == name_key(choices["options"].get("game", options.game)):
+        names += BY_GAME
     recalled = {
         name: value
         for name, value in choices["options"].items()
@@ -80,7 +87,9 @@ def choices_of(header: Row, rows: Sequence[Row], options: Options, matches: int)
         "columns": list(columns),
         "roles": {key: role for key, index in columns.items() if (role := _chosen(header, index, options))},
         "options": {
-            name: value for name in (*BY_HEADERS, *BY_ROWS) if (value := getattr(options, name)) != getattr(UNSET, name)
+            name: value
+            for name in (*BY_HEADERS, *BY_GAME, *BY_ROWS)
+            if (value := getattr(options, name)) != getattr(UNSET, name)
         },
         "first_rows": first,
         "last_rows": last,

@@ -121,6 +121,7 @@ class Reading:
     earlier_rows: int = 0  # how many rows show a sheet to be one that was imported before
     earlier_matches: int = 0  # and how many matches it had then
     earlier_imports: set[int] = field(default_factory=set)  # the ids of all that had it
+    has_new_direction: bool = False  # it was imported before, without the `low_wins` that is given now
     may_reorder_dates: bool = False  # the order of dates is only remembered from another sheet
     seats: int = 0
     refusal: Problem | None = None

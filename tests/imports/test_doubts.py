@@ -115,7 +115,7 @@ def test_the_columns_that_are_left_out_are_named(community):
 
 NAMES = {
     "cp1250": ["Łukasz Michał", "Jiří Věra", "Győző Ernő"],
-    "cp1251": ["Иван Оля", "Лев Anna"],
+    "cp1251": ["Иван Оля", "Лев Anna", "Ян Лев"],
     "cp1252": ["Jürgen Bärbel", "Hélène Agnès", "Muñoz Nicolò", "Bjørn Þór"],
     "cp1253": ["Νίκος Άννα"],
     "cp1254": ["Işık Oğuz", "Ayşe Tom"],

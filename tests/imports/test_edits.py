@@ -237,3 +237,25 @@ def test_corrections_are_stored_and_undone_together(club):
         undo_import(club.actor, club.community.imports.latest("id"))
     assert (counts(summary, "updated"), history(club.community)) == ((300,), before)
     assert len(queries) < 300
+
+
+def test_a_known_sheet_with_the_other_direction_is_stopped_until_its_game_agrees(community):
+    longer = SHEET + "2025-01-03,Go,A,B,11,1\n"
+    bring(community, SHEET)
+    assert [questions(bring(community, text, low_wins=True)) for text in (SHEET, longer)] == [["low_wins"]] * 2
+    community.games.update(low_wins=True)
+    assert counts(bring(community, longer, low_wins=True), "added") == (1,)
+
+
+def test_a_sheet_that_runs_against_its_game_can_keep_doing_so(club):
+    club.game("Go")
+    for text in SHEET, SHEET + "2025-01-03,Go,A,B,11,1\n":
+        assert not bring(club.community, text, low_wins=True)["errors"]
+    assert results(club.community)[-1] == "B 1 > A 11"
+
+
+def test_one_games_code_for_absence_is_a_score_in_another(community):
+    bring(community, "date,Al,Bo,Cy\n2025-01-01,50,40,0", game="Azul", absent="0")
+    bring(community, "date,Al,Bo,Cy\n2025-01-02,60,40,0", game="Azul")
+    bring(community, "date,Al,Bo,Cy\n2025-01-03,7,5,0", game="Skull")
+    assert results(community) == ["Al 50 > Bo 40", "Al 60 > Bo 40", "Al 7 > Bo 5 > Cy 0"]

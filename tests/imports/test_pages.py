@@ -87,6 +87,7 @@ def test_the_preview_shows_the_readings_of_a_name_and_offers_a_correction(admin,
     submit(admin, submit(admin, page, edited_rows="correct"), "confirm")
     run_jobs()
     assert results(community) == ["A 11 > B 8", "Agnès 1 > B 0"]
+    assert "<b>Before</b>" in admin.get(community.imports.latest("id").get_absolute_url()).text
 
 
 def test_a_job_that_runs_twice_imports_once(admin, community):
