@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from arenas.limits import check_game_count
 from arenas.models import Game, GameAlias
 from arenas.readers import limits
 from arenas.readers.records import Options, UnreadableError
@@ -134,6 +135,7 @@ class Games:
         elif key not in self._ids:
             if len(self.by_id) == self._room:
                 raise _too_many_new()
+            check_game_count(len(self.by_id) + 1)
             self._ids[key] = new_id = -len(self.by_id) - 1
             self.by_id[new_id] = KnownGame(new_id, name, low_wins)
         game = self.by_id[self._ids[key]]

@@ -90,6 +90,13 @@ def test_what_an_import_brings_is_counted_over_its_files(community, monkeypatch,
     assert bring(community, *files, date="2025-01-01")["counts"]["added"] == 2
 
 
+def test_an_import_keeps_to_the_communitys_limit_on_games(club, monkeypatch):
+    club.game()
+    monkeypatch.setattr("arenas.limits.MAX_GAMES", 2)
+    [error] = bring(club.community, "game,winner,loser\nGo,A,B\nHex,A,B", date="2025-01-01")["errors"]
+    assert "at most 2 games" in error["message"]
+
+
 def test_cells_that_are_only_formatted_take_no_room():
     texts = {"A1": "Winner", "B1": "Loser", "A2": "Ada", "B2": "Bo"}
     cells = [f'<c r="{cell}" t="inlineStr"><is><t>{text}</t></is></c>' for cell, text in texts.items()]
