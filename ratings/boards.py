@@ -33,6 +33,7 @@ class Board:
     rules: Rules
     rows: list[Row]
     offset: int  # of the first row
+    ids_above: list[int]  # of the players before it
     has_more: bool
     settling: bool
     valid_until: int  # the instant until which time alone does not change it
@@ -74,7 +75,8 @@ def read_board(
             searched, placings = tee(placings)
             position = next((n for n, placing in enumerate(searched) if placing.player_id == page_of), 0)
             offset = position - position % limit
-        page = list(islice(islice(placings, min(offset, len(contenders)), None), limit))
+        above = [placing.player_id for placing in islice(placings, min(offset, len(contenders)))]
+        page = list(islice(placings, limit))
         has_more = next(placings, None) is not None
         careers: dict[int, Career] = {}
         # Only an amateur's hint needs their match times, which are most of the reading.
@@ -90,7 +92,7 @@ def read_board(
             + [contender[-1] for contender in contenders if contender[-1] >= moment]
             + [starts - 1 for starts, _ in definition.versions if starts > moment]
         )
-    return Board(to_moment(moment), definition, rules, rows, offset, has_more, settling, valid_until)
+    return Board(to_moment(moment), definition, rules, rows, offset, above, has_more, settling, valid_until)
 
 
 def remembered(community: Community, key: str, make: Callable[[], tuple[Any, int]]) -> Any:

@@ -1,24 +1,30 @@
 """Leaderboards. A page is kept as finished bytes, so that reading it again costs one statement in all."""
 
 import hashlib
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase, HttpResponseNotModified
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from arenas.phrases import translated
 from communities.api.encoding import encoded
+from communities.api.errors import Refusal
 from communities.api.etags import etag_matches
 from communities.api.fields import Id, Moment, NamedSerializer
 from communities.api.paging import PageQuery, PageSerializer, next_url, read_cursor
-from communities.api.schema import operation
+from communities.api.schema import operation, refusal
 from communities.api.views import CommunityView
 from communities.permissions import Action
 from ratings.api.match_answers import Figures, describe_figures
-from ratings.boards import read_board, remembered
+from ratings.boards import Board, read_board, remembered
+from ratings.engine.instants import to_instant, to_moment
 from ratings.engine.ranking import Row, visible_figures
 from ratings.systems.leagues import TIERS
 
@@ -68,7 +74,10 @@ class Leaderboard(CommunityView):
         LeaderboardSerializer,
         query=BoardQuery,
         headers=[IF_NONE_MATCH, ETAG],
-        others={304: OpenApiResponse(description="The page is as it was.")},
+        others={
+            304: OpenApiResponse(description="The page is as it was."),
+            409: refusal("A correction has moved players between the pages already read and the rest."),
+        },
     )
     def get(self, request: Request, arena: str) -> HttpResponseBase:
         """Top league, amateurs, then novices, each by rating."""
@@ -81,23 +90,35 @@ class Leaderboard(CommunityView):
 
     def _page(self, arena: str, see_hidden: bool) -> tuple[tuple[bytes, str], int]:
         query = self.query(BoardQuery)
-        offset = read_cursor(self.request, query["cursor"]) if "cursor" in query else 0
-        board = read_board(
-            self.community.arenas.get(slug=arena),
-            query.get("at"),
-            offset=offset,
-            limit=query["limit"],
-            league=query.get("league"),
-            page_of=None if "cursor" in query else query.get("player"),
+        read = partial(
+            read_board, self.community.arenas.get(slug=arena), limit=query["limit"], league=query.get("league")
         )
-        content = encoded(
-            {
-                "results": [_detailed(row, see_hidden) if query["detail"] else row.as_json() for row in board.rows],
-                "next": next_url(self.request, board.offset + len(board.rows)) if board.has_more else None,
-                "settling": board.settling,
-            }
-        )
-        return (content, f'"{_digest(content)}"'), board.valid_until
+        if "cursor" in query:
+            board = _continued(read, query.get("at"), read_cursor(self.request, query["cursor"]))
+        else:
+            board = read(query.get("at"), page_of=query.get("player"))
+        results = [_detailed(row, see_hidden) if query["detail"] else row.as_json() for row in board.rows]
+        shown = [*board.ids_above, *(row.player_id for row in board.rows)]
+        position = [len(shown), _digest_of_players(shown), to_instant(board.at)]
+        following = next_url(self.request, position) if board.has_more else None
+        content = encoded({"results": results, "next": following, "settling": board.settling})
+        # The moment in `next` is new each time, and is no change to the page.
+        etag = _digest(content.replace(encoded(following), encoded(position[:2])) if following else content)
+        return (content, f'"{etag}"'), board.valid_until
+
+
+def _continued(read: Callable[..., Board], at: datetime | None, position: Any) -> Board:
+    """The page below the players already shown: as it is now or, if someone has crossed that line since, as it was."""
+    match position:
+        case [offset, players, instant]:
+            for moment in at, to_moment(instant):
+                if _digest_of_players((board := read(moment, offset=offset)).ids_above) == players:
+                    return board
+    raise Refusal(409, "board_changed", _("The board has changed since its last page was read. Start from the first."))
+
+
+def _digest_of_players(ids: list[int]) -> str:
+    return _digest(str(sorted(ids)).encode())[:12]
 
 
 def describe_detail(row: Row, see_hidden: bool) -> dict[str, Any]:

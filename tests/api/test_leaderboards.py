@@ -2,7 +2,9 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.utils import timezone
 
+from arenas.adjustments import add_adjustment
 from arenas.configuring import change_rules
 from arenas.rulebooks import RuleChange
 from communities.models import Community
@@ -123,3 +125,28 @@ def test_league_changes(reader, club, quick_top):
     promotion = {"player": player, "at": "2025-01-06T21:00:00Z", "before": "amateur", "after": "top", "match": match.pk}
     assert changes == [promotion]
     assert reader.rows(f"arenas/main/league-changes/?player={club.player('B').pk}") == []
+
+
+def test_a_match_between_two_pages_makes_none_skip_or_repeat_a_player(reader, club):
+    club.play(*"ABCDEF")
+    first = answer(reader.get(f"{BOARD}?limit=2"))
+    for _ in range(3):
+        club.play("F", "A", at=timezone.now())
+    assert "F" in names(reader.rows(BOARD)[:2])
+    assert names(first["results"] + reader.rows(first["next"])) == list("ABCDEF")
+
+
+def test_a_later_page_is_current_while_the_same_players_stand_above_it(reader, club):
+    club.play(*"ABCDEF")
+    first = reader.get(f"{BOARD}?limit=2")
+    add_adjustment(club.actor, club.arena(), club.player("D").pk, -100, "Late")
+    assert reader.rows(first.json()["next"]) == reader.rows(BOARD)[2:]
+    assert reader.get(f"{BOARD}?limit=2", if_none_match=first["ETag"]).status_code == 304
+
+
+def test_a_correction_between_two_pages_is_owned_up_to(reader, club):
+    club.play(*"ABCDEF")
+    first = answer(reader.get(f"{BOARD}?limit=2"))
+    for _ in range(3):
+        club.play("F", "A")
+    assert answer(reader.get(first["next"]), 409)["code"] == "board_changed"

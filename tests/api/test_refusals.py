@@ -1,6 +1,5 @@
 """What all routes share: the error shape, limits, paging and CORS."""
 
-
 import pytest
 import time_machine
 from django.db import OperationalError
