@@ -38,7 +38,7 @@ def test_a_backdated_match_is_rated_first(club):
     yesterday = club.play("A", "B", at=START - timedelta(days=1))
     entries = LedgerEntry.objects.filter(arena=club.arena(), player=club.player("A")).order_by("id")
     assert [entry.match_id for entry in entries] == [yesterday.pk, today.pk]
-    changes = changes_in([yesterday.pk, today.pk], club.arena().pk)
+    changes = changes_in([yesterday.pk, today.pk])
     assert round(changes[yesterday.pk][0].career.state.elo, 2) == 1016
     assert club.elos()["A"] == 998.53
 
