@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from arenas.models import Match
 from arenas.models.matches import REFERENCE_LENGTH, check_result
-from communities.names import name_key, tidy_name
+from communities.names import spelling_key, tidy_name
 from communities.times import refuse_future
 from ratings.systems.outcomes import Unrated, judge
 
@@ -111,12 +111,23 @@ def checked_seats(seats: Sequence[Seat]) -> tuple[Seat, ...]:
     return tidied
 
 
+def team_key(label: str) -> str:
+    """Equal for the labels of one team. `name_key` would merge teams that stored matches tell apart."""
+    return spelling_key(label)
+
+
+def _tidy_team(label: str) -> str:
+    """An invisible character stays where it may be all that tells two teams apart."""
+    tidied = tidy_name(label)
+    return tidied if team_key(tidied) == team_key(label) else label
+
+
 def _with_whole_teams(seats: Sequence[Seat]) -> tuple[Seat, ...]:
     """Each member gets the team's spelling, score and place; a player named twice on a side sits once."""
     teams: dict[str, Seat] = {}
     for number, seat in enumerate(seats):
-        if key := name_key(seat.team):
-            team = teams.setdefault(key, seat._replace(team=tidy_name(seat.team)))
+        if key := team_key(seat.team):
+            team = teams.setdefault(key, seat._replace(team=_tidy_team(seat.team)))
             for field in "score", "place":
                 theirs, mine = getattr(team, field), getattr(seat, field)
                 if theirs is None:
@@ -125,7 +136,7 @@ def _with_whole_teams(seats: Sequence[Seat]) -> tuple[Seat, ...]:
                     raise ValidationError({f"results.{number}.{field}": _("Team-mates must have the same result.")})
     whole: list[Seat] = []
     for seat in seats:
-        own_team = teams.get(name_key(seat.team))
+        own_team = teams.get(team_key(seat.team))
         member = own_team._replace(player_id=seat.player_id) if own_team else seat._replace(team="")
         if not (own_team and seat.player_id and member in whole):
             whole.append(member)

@@ -14,10 +14,9 @@ from django.core.exceptions import ValidationError
 from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 
-from arenas.drafts import MatchDraft, Seat
+from arenas.drafts import MatchDraft, Seat, team_key
 from arenas.models import Match
 from communities.models import Community
-from communities.names import name_key
 from communities.times import parse_moment
 
 NEW = "new"
@@ -126,7 +125,7 @@ class Sheet:
             if self.mode is Mode.WINNER:
                 place = 1 if line.won else None
                 # Elsewhere a blank takes the team's result, but here it means a loss.
-                if (team := name_key(self.team_of(line))) and team_results.setdefault(team, line.won) != line.won:
+                if (team := team_key(self.team_of(line))) and team_results.setdefault(team, line.won) != line.won:
                     errors[f"results.{number}.place"] = _("Team-mates must have the same result.")
             elif self.mode is Mode.PLACES or self.tie_break:
                 place = read(forms.IntegerField(required=False).clean, line.place.strip(), f"results.{number}.place")

@@ -7,11 +7,10 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from arenas.drafts import MatchDraft, Seat, checked_seats
+from arenas.drafts import MatchDraft, Seat, checked_seats, team_key
 from arenas.models import Arena, Game
 from arenas.sheets import ANONYMOUS, Line, Mode, Sheet, as_id
 from communities.models import Community
-from communities.names import name_key
 from ratings.changes import Change, forecast
 from ratings.systems.outcomes import Unrated, judge
 
@@ -35,7 +34,7 @@ def stakes_of(community: Community, sheet: Sheet, at: datetime) -> Stakes:
         id=0, community=community, low_wins=sheet.low_wins
     )
     ids = _player_ids(community, sheet)
-    sides = [name_key(sheet.team_of(line)) or f"\n{number}" for number, line in enumerate(sheet.lines)]
+    sides = [team_key(sheet.team_of(line)) or f"\n{number}" for number, line in enumerate(sheet.lines)]
     blank = MatchDraft(game.pk, at, [Seat(*seat) for seat in zip(ids, sides, strict=True)], forfeit=sheet.forfeit)
     if sheet.friendly or sheet.cooperative:
         return Stakes(unrated=Unrated.FRIENDLY if sheet.friendly else Unrated.SINGLE_SIDE)

@@ -114,3 +114,14 @@ def test_a_member_cannot_change_someone_elses_match(phone, phone_of, club):
     for url in edit_url(match), f"/c/club/matches/{match.pk}/delete/":
         assert (member.client.get(url).status_code, member.client.post(url, fields).status_code) == (403, 403)
     assert club.elos()["Me"] == 1016
+
+
+@pytest.mark.parametrize("labels", [("KIRMIZI", "Kırmızı"), ("\u3164", "\u200d"), ("Red", "Red\u200d")])
+@pytest.mark.parametrize("places", [[1, 2], [1, None], [1, 1]])
+def test_stored_teams_whose_labels_look_alike_stay_apart(phone, club, labels, places):
+    match = club.play(("A", "B"), ("C", "D"), places=places)
+    for number, label in enumerate(labels, 1):
+        match.results.filter(team=f"Team {number}").update(team=label)
+    before = stored(match)
+    assert "url" in phone.send(phone.open(edit_url(match)) | {"forfeit": "on"}, edit_url(match))
+    assert stored(match) == replace(before, forfeit=True)
