@@ -5,12 +5,13 @@ import shutil
 
 import pytest
 from django.test import Client
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 SCREENS = {
     "phone": {"viewport": {"width": 375, "height": 740}, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
+PATIENCE_MS = 15_000
 CHROMIUM_NAMES = "chromium", "chromium-browser", "google-chrome"
 
 
@@ -22,6 +23,7 @@ def chromium():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, which Django takes for asynchronous code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        expect.set_options(timeout=PATIENCE_MS)
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
@@ -61,7 +63,7 @@ def browse(chromium, live_server, transactional_db, screen, console_errors):
     def open_page(user=None, **options):
         context = chromium.new_context(base_url=live_server.url, **SCREENS[screen] | options)
         contexts.append(context)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(PATIENCE_MS)
         context.on("console", note)
         context.on("weberror", lambda failure: console_errors.append(str(failure.error)))
         if user:

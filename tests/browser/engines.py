@@ -14,6 +14,7 @@ from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver.common.proxy import Proxy
 from selenium.webdriver.remote.client_config import ClientConfig
+from selenium.webdriver.remote.remote_connection import RemoteConnection
 
 from tests.live.servers import eventually, free_port, program
 from tests.live.site import session
@@ -74,7 +75,7 @@ def webkit(home):
         eventually(lambda: session().get(f"{url}/status").ok, requests.ConnectionError)
         direct = Proxy({"proxyType": "DIRECT"})
         config = ClientConfig(url, proxy=direct, timeout=120)
-        with webdriver.Remote(url, options=options, client_config=config) as driver:
+        with webdriver.Remote(RemoteConnection(client_config=config), options=options) as driver:
 
             def evaluate(expression):
                 try:
