@@ -109,6 +109,18 @@ def test_the_main_form_shows_the_players_open_table(form, club):
     assert cup.points() == {"Ada": 1, "Борис": 0}
 
 
+def test_a_table_is_not_shown_for_other_players_than_its_own(form, club, failing_requests):
+    Cup(club, ["Ada", "Борис"]).pair()
+    choose(form, "Azul", "Ada", "Борис")
+    table = form.get_by_label("Count it as Table 1")
+    expect(table).to_be_checked()
+    form.context.set_offline(True)
+    score(form, "Ada").fill("7")
+    expect(table).to_be_checked()
+    form.get_by_role("button", name="Chen", exact=True).tap()
+    expect(table).to_have_count(0)
+
+
 def test_no_name_breaks_inside_a_word_on_the_narrowest_phone(club, form):
     names = "Konstantinopoulos", "Alexandra", "Bo", "W" * 60
     form.set_viewport_size({"width": 320, "height": 640})

@@ -16,11 +16,13 @@ from tests.browser.recording.steps import (
     RECORD,
     SAVED,
     WAITING,
+    choose,
     enter,
     enter_offline,
     results,
     save,
     score,
+    seat,
     wait_for_copy,
 )
 from tests.events.cup import Cup
@@ -42,6 +44,13 @@ def sign_in(page, user, url):
     client.force_login(user)
     page.context.clear_cookies()
     page.context.add_cookies([{"name": name, "value": each.value, "url": url} for name, each in client.cookies.items()])
+
+
+def mend_the_line(page):
+    """Going online again makes the outbox send at once."""
+    page.context.set_offline(True)
+    page.context.unroute(f"**{RECORD}")
+    page.context.set_offline(False)
 
 
 def recorded_tonight():
@@ -87,13 +96,27 @@ def test_a_lost_answer_does_not_record_twice(phone):
         route.fetch()
         route.abort()
 
-    phone.route(f"**{RECORD}", lose_answer, times=1)
+    phone.context.route(f"**{RECORD}", lose_answer)
     enter(phone)
     expect(phone.get_by_text(WAITING)).to_be_visible()
     assert recorded_tonight().count() == 1
     phone.goto("/c/club/")
+    mend_the_line(phone)
     expect(phone.get_by_text(SAVED)).to_be_visible()
     assert recorded_tonight().count() == 1
+
+
+def test_the_second_tap_of_a_double_tap_does_nothing_to_the_next_match(phone):
+    choose(phone, "Azul", "Ada", "Борис")
+    phone.context.set_offline(True)
+    # In one script, so that a slow machine cannot stretch the gap.
+    phone.evaluate("""async () => {
+        document.querySelector("[data-save]").click();
+        await new Promise((resolve) => setTimeout(resolve, 300));
+        document.querySelector("[name=friendly]").click();
+    }""")
+    expect(phone.get_by_text(WAITING)).to_be_visible()
+    expect(phone.get_by_label("Friendly")).not_to_be_checked()
 
 
 def test_a_result_outlives_its_login_and_is_never_sent_as_another_user(phone, scorer, member_with, live_server):
@@ -126,6 +149,23 @@ def test_a_refused_result_stays_until_it_is_corrected_and_keeps_its_time(phone):
     assert [row[2] for row in results()] == [7, 3]
     assert recorded_tonight().get().played_at < start - timedelta(minutes=110)
     expect(phone.locator("#outbox")).to_be_hidden()
+
+
+@pytest.mark.parametrize("button", ["Save match", "Start over"])
+def test_the_match_after_a_reopened_result_does_not_take_its_place(phone, button):
+    enter_offline(phone, boris="")
+    phone.context.set_offline(False)
+    phone.get_by_role("link", name="Correct").tap()
+    expect(score(phone, "Борис")).to_be_focused()
+    phone.keyboard.type("3")
+    phone.route("**/outbox/session/", lambda route: route.abort())
+    phone.get_by_role("button", name=button).tap()
+    expect(phone.locator("#outbox")).to_contain_text("Ada 7")
+    choose(phone, "Chess", "Eve", "Dara")
+    seat(phone, "Eve").get_by_label("Won").check()
+    phone.reload()
+    phone.get_by_role("button", name="Save match").tap()
+    expect(phone.locator("#outbox [data-summary]")).to_contain_text(["Azul · Ada 7", "Chess · 1. Eve"])
 
 
 def test_a_waiting_result_that_someone_else_recorded_asks_first(phone, club):
@@ -179,6 +219,14 @@ def test_a_busy_site_is_left_alone_for_as_long_as_it_asks(browse, scorer, header
     assert recorded_tonight().count() == 2
 
 
+def test_try_now_does_not_wait_out_the_pause(phone):
+    phone.route(f"**{RECORD}", lambda route: route.fulfill(status=429, headers={"Retry-After": "3600"}), times=1)
+    enter(phone)
+    phone.get_by_role("button", name="Try now").tap()
+    expect(phone.get_by_text(SAVED)).to_be_visible()
+    assert recorded_tonight().count() == 1
+
+
 def test_an_open_board_shows_the_result_that_the_outbox_has_sent(phone):
     phone.context.route(f"**{RECORD}", lambda route: route.abort())
     phone.get_by_role("searchbox", name="Find or add a player").fill("Zoë")
@@ -190,8 +238,7 @@ def test_an_open_board_shows_the_result_that_the_outbox_has_sent(phone):
     other_tab = phone.context.new_page()
     other_tab.goto("/c/club/players/")
     other_tab.get_by_role("searchbox").fill("half typed")
-    phone.context.unroute(f"**{RECORD}")
-    phone.get_by_role("button", name="Try now").tap()
+    mend_the_line(phone)
     expect(phone.locator(".board").get_by_role("link", name="Zoë")).to_be_visible()
     expect(other_tab.get_by_text("drawn before a waiting result was saved")).to_be_visible()
     expect(other_tab.get_by_role("searchbox")).to_have_value("half typed")

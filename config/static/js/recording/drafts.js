@@ -4,14 +4,14 @@ import { newKey } from "../outbox.js";
 import { user } from "../session.js";
 import { storage } from "../storage.js";
 
-const name = `${DRAFTS}${user}${location.pathname}${location.search}`;
+const name = () => `${DRAFTS}${user}${location.pathname}${location.search}`;
 const visit = newKey();
 
-export const readDraft = () => storage.read(name);
-export const dropDraft = () => storage.remove(name);
+export const readDraft = () => storage.read(name());
+export const dropDraft = () => storage.remove(name());
 
 export function keepDraft(fields, summary) {
-  storage.write(name, { fields, summary, visit, at: Date.now() });
+  storage.write(name(), { fields, summary, visit, at: Date.now() });
   if (history.state?.visit !== visit) history.replaceState({ visit }, "");
 }
 

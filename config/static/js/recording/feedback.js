@@ -6,10 +6,20 @@ const form = document.querySelector("#sheet");
 const question = form.querySelector("[data-question]");
 const offer = form.querySelector("[data-tournaments]");
 const TYPING_MS = 200;
+const SEATING = ["game", "player", "friendly", "teams", "cooperative", "played_at"];
 let timer;
 let request;
+let previewedSeating;
+
+const seating = () => JSON.stringify(readFields().filter(([name]) => SEATING.includes(name)));
+
+/** A table is shown only for the match that it was found for. With no connection, no preview would take it away. */
+export function withdrawTable() {
+  if (seating() !== previewedSeating && offer.querySelector('[value="table"], [value="outside"]')) offer.replaceChildren();
+}
 
 export function refreshPreview() {
+  previewedSeating = seating();
   clearTimeout(timer);
   request?.abort();
   timer = setTimeout(async () => {

@@ -2,7 +2,7 @@
 import * as outbox from "../outbox.js";
 import { user } from "../session.js";
 import { disownDraft, dropDraft, isReloaded, keepDraft, readDraft } from "./drafts.js";
-import { clearRefusal, refreshPreview, showRefusal } from "./feedback.js";
+import { clearRefusal, refreshPreview, showRefusal, withdrawTable } from "./feedback.js";
 import { isTimeMissing, readFields, redrawColumns, summary, writeFields } from "./fields.js";
 import { prepareForOffline } from "./offline.js";
 import { chosenGame, learnDirection, redrawChips, settlePickers, unchosenText } from "./pickers.js";
@@ -13,6 +13,7 @@ const form = document.querySelector("#sheet");
 const startOver = form.querySelector("[data-start-over]");
 const offer = form.querySelector('[data-notice="draft"]');
 const isEditing = "editing" in form.dataset;
+const DOUBLE_TAP_MS = 500;
 
 let key = outbox.newKey();
 let confirmed = [];
@@ -68,6 +69,10 @@ function begin() {
   [key, reopened] = [outbox.newKey(), null];
   form.removeAttribute("aria-busy");
   dropDraft();
+  // A reload would otherwise take the next match for the reopened result, and save it in that one's place.
+  const address = new URL(location);
+  address.searchParams.delete("waiting");
+  history.replaceState(null, "", address);
   clearRefusal();
   show(opening);
 }
@@ -76,6 +81,7 @@ function changed({ target }) {
   confirmed = [];
   // Typing in a seat clears its own error. Any other change may have mended them all.
   clearRefusal(target.closest(".seat") ?? form);
+  withdrawTable();
   redraw();
   remember();
 }
@@ -88,7 +94,10 @@ async function save() {
   // Stored before it is sent, because the tab may be closed in between. A correction needs its author present.
   const isStored = !isEditing && outbox.keep(entry);
   if (isStored) dropDraft();
+  const doubleTap = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
   const answer = isStored && outbox.isPaused() ? {} : await outbox.send(entry);
+  // A second tap must not land on what takes the button's place, such as the answer to a question.
+  if (!answer.url) await doubleTap;
   // The form has been started afresh meanwhile, and has left this result to the outbox.
   if (key !== entry.key) return;
   if (answer.url) {
