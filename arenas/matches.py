@@ -29,7 +29,7 @@ class Surroundings(NamedTuple):
     game: Game
     known_players: int  # how many of the match's players are the community's
     may_be_finished: bool  # an arena that is over could hold the match
-    has_tournament: bool  # one with rounds is running
+    may_have_table: bool  # its players share a table in a tournament that is running
 
 
 def record_match(
@@ -51,7 +51,7 @@ def record_match(
     with writing(actor.community.pk):
         draft, around = _admitted(actor, draft)
         match = Match(community=actor.community, **{"recorded_by_id": actor.user_id, **kept}, **draft.match_fields())
-        match.game, seek = around.game, seek_table and around.has_tournament
+        match.game, seek = around.game, seek_table and around.may_have_table
         restored = match if kept else None
         table = table_to_settle(match.game, draft, restored, seek=seek, table_id=table_id, after_draw=after_draw)
         if table:
@@ -194,15 +194,19 @@ def _surroundings(actor: Actor, draft: MatchDraft, player_ids: Collection[Any]) 
             EXISTS (SELECT 1 FROM arenas_arena WHERE community_id = g.community_id
                 AND ends_at < %s AND (ends_at >= %s OR overtime_until >= %s)),
             EXISTS (SELECT 1 FROM arenas_tournament t JOIN arenas_arena a ON a.id = t.arena_id
-                WHERE t.community_id = g.community_id AND t.format <> 'free'
-                AND a.starts_at <= %s AND (a.ends_at >= %s OR a.overtime_until >= %s))
+                WHERE t.community_id = g.community_id
+                AND a.starts_at <= %s AND (a.ends_at >= %s OR a.overtime_until >= %s)
+                AND EXISTS (SELECT 1 FROM arenas_chair c
+                    JOIN arenas_table b ON b.id = c.table_id JOIN arenas_round r ON r.id = b.round_id
+                    WHERE c.player_id IN {id_list(player_ids)} AND r.tournament_id + 0 = t.id
+                    GROUP BY c.table_id HAVING COUNT(DISTINCT c.player_id) = {len(player_ids):d}))
         FROM arenas_game g WHERE id IN {id_list([draft.game_id])} AND community_id = {actor.community.pk:d}""",
         [now, played_at, played_at, played_at, now, now],
     )
     if not rows:
         raise ValidationError({"game": _("There is no such game in this community.")})
-    *game, known_players, is_over, has_tournament = rows[0]
-    return Surroundings(Game.from_db("default", GAME_COLUMNS, game), known_players, is_over, has_tournament)
+    *game, known_players, is_over, may_have_table = rows[0]
+    return Surroundings(Game.from_db("default", GAME_COLUMNS, game), known_players, is_over, may_have_table)
 
 
 def _refuse_unknown_player(actor: Actor, seats: Sequence[Seat]) -> None:

@@ -148,8 +148,8 @@ def test_a_settled_table_is_noticed_for_an_hour_by_a_match_that_names_no_tournam
         assert record_match(cup.actor, replace(again, played_at=timezone.now()), seek_table=True).tournament_id is None
 
 
-def test_seeking_costs_nothing_where_no_rounds_are_played(cup_of, club):
-    cup_of(format="free")
+def test_seeking_costs_nothing_for_players_who_share_no_table(cup_of, club):
+    assert "AB" not in cup_of("ABCD").pair()
     club.play("A", "B")
     counts = []
     for seek in False, True:
