@@ -1,5 +1,6 @@
 import re
 import subprocess
+import time
 
 import pytest
 
@@ -17,7 +18,7 @@ def test_behind_caddy_with_the_documented_caddyfile(new_site, tmp_path):
     site = new_site(LEAGUEHALL_URL=url)
     site.load(history(20))
     site.python(OLGA)
-    token, direct_port = site.run("create_token", "club", "--role", "admin").strip(), site.up().port
+    token, direct_port = site.run("create_token", "club", "--role", "admin").strip(), site.up("--web", 1).port
     with caddy(tmp_path, port, direct_port) as authority:
         site.url, phone = url, session(Origin=url)
         phone.verify = site.authority = str(authority)
@@ -38,6 +39,7 @@ def test_behind_caddy_with_the_documented_caddyfile(new_site, tmp_path):
         assert api.session.get(board.url, headers={"If-None-Match": board.headers["ETag"]}).status_code == 304
 
         with stalled_requests(port, 48, authority) as stalled:
+            time.sleep(1)  # for Caddy to pass them on
             assert site.health()["status"] == "ok"
             assert "Борис" in phone.get(f"{url}/c/club/").text
             assert answers_to(stalled, seconds=0) == set()
