@@ -46,6 +46,11 @@ def surviving_player_ids(community: Community, ids: Iterable[int]) -> dict[int, 
     return {int(key): player_id for key, player_id in aliases.values_list("key", "player_id")}
 
 
+def ids_of(player: Player) -> set[int]:
+    """The player's id, and the ids of those who were merged into them."""
+    return {player.pk, *map(int, player.aliases.filter(kind=Kind.MERGED_ID).values_list("key", flat=True))}
+
+
 def free_player_name(name: str, taken_keys: Container[str]) -> str:
     """The name itself, or for a namesake "Lev (2)"."""
     return _free_name(name, lambda candidate: name_key(candidate) in taken_keys)

@@ -13,7 +13,7 @@ from communities.digests import PartDigests
 from communities.erasing import DISTINCTIVE_LENGTH, WORD, Eraser, parts_of
 from communities.models import AuditEntry, Player, PlayerAlias
 from communities.names import free_slug, name_key
-from communities.players import free_player_name, taken_name_keys
+from communities.players import free_player_name, ids_of, taken_name_keys
 from ratings.stored_texts import Addresses, Place, places_of_text
 
 Kind = PlayerAlias.Kind
@@ -111,10 +111,6 @@ def handles_of(player: Player) -> Iterator[tuple[str, str]]:
         yield Kind.EXTERNAL_ID, player.external_id
     for alias in player.aliases.filter(kind__in=[Kind.NAME, Kind.EXTERNAL_ID]):
         yield alias.kind, str(alias)
-
-
-def ids_of(player: Player) -> set[int]:
-    return {player.pk, *map(int, player.aliases.filter(kind=Kind.MERGED_ID).values_list("key", flat=True))}
 
 
 def entries_about(player: Player) -> QuerySet[AuditEntry]:

@@ -5,9 +5,10 @@ from typing import Any
 from django.db.models.signals import pre_delete, pre_save
 from django.dispatch import receiver
 
-from communities.models import Community, Membership, Player, PlayerAlias, User
+from communities.models import Community, Membership, Player, User
 from communities.models.invitations import Invitation, ShareLink
 from communities.models.tokens import Token
+from communities.players import ids_of
 from communities.signals import player_anonymised
 from config.models import Revocation
 
@@ -49,6 +50,5 @@ def note_changed_credentials(instance: User, update_fields: Any, **_: Any) -> No
 @receiver(player_anonymised)
 def note_erased_name(player: Player, **_: Any) -> None:
     # In a backup, those merged into the player may still stand apart.
-    merged_ids = player.aliases.filter(kind=PlayerAlias.Kind.MERGED_ID).values_list("key", flat=True)
-    for player_id in player.pk, *map(int, merged_ids):
+    for player_id in ids_of(player):
         Revocation.note(Kind.NAME, Player(pk=player_id, community=player.community))
