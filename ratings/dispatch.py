@@ -92,8 +92,8 @@ def offer_waiting_jobs() -> None:
     if not fetch("SELECT 1 FROM ratings_job WHERE finished_at IS NULL LIMIT 1"):
         return
     taken = _running.copy()
-    for job_id, *job in jobs.claimable().values_list("id", "community", "function"):
-        if not _has_room(job_id, kind := _kind_of(*job), taken):  # type: ignore[arg-type]
+    for job_id, community_id, function in jobs.claimable().values_list("id", "community", "function"):
+        if not _has_room(job_id, kind := _kind_of(community_id, function), taken):
             continue
         taken[job_id] = kind
         if settings.REDIS_URL:  # Its message went astray, and another might too.

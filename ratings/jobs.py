@@ -18,6 +18,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from arenas.models import Arena
 from communities.writing import writing
 from ratings.models import Job
 
@@ -70,6 +71,12 @@ def hint(job_id: int) -> None:
             app.send_task("ratings.tasks.run_job", [job_id], connection=broker, retry=False, expires=LEASE.seconds)
     except (KombuError, OSError):
         logger.warning("The broker is away; a worker will find job %d in the database.", job_id)
+
+
+def of_arena(arena: Arena, function: str) -> QuerySet[Job]:
+    """The jobs of `function` that have this arena's id as their `arena_id`, newest first."""
+    of_function = Job.objects.filter(community=arena.community_id, function=function)
+    return of_function.filter(arguments__arena_id=arena.pk).order_by("-id")
 
 
 def claimable() -> QuerySet[Job]:

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.utils import timezone
 
 from arenas.models import Arena
@@ -59,7 +59,7 @@ class Preview:
 def preview_or_job(arena: Arena, rulebook: Rulebook) -> Preview | Job:
     """The preview, or the job that it waits for, which may have failed. Asking again adds no work."""
     fingerprint = rules_fingerprint(definition_of(arena, rulebook))
-    latest = _jobs_of(arena).filter(arguments__fingerprint=fingerprint).first()
+    latest = jobs.of_arena(arena, PREVIEW).filter(arguments__fingerprint=fingerprint).first()
     if latest and (not latest.finished_at or _failed_just_now(latest)):
         return latest
     try:
@@ -146,14 +146,10 @@ def _shared_past(arena: Arena, definition: Definition, today: Board) -> tuple[in
 
 @transaction.atomic
 def _start_job(arena: Arena, rulebook: Rulebook, fingerprint: str) -> Job:
-    oldest = _jobs_of(arena).values_list("id", flat=True)[MAX_STORED_PREVIEWS - 1 :]
+    oldest = jobs.of_arena(arena, PREVIEW).values_list("id", flat=True)[MAX_STORED_PREVIEWS - 1 :]
     Job.objects.filter(id__in=list(oldest)).delete()
     arguments = {"arena_id": arena.pk, "rulebook": rulebook.as_json(), "fingerprint": fingerprint}
     return jobs.enqueue(arena.community_id, PREVIEW, **arguments)
-
-
-def _jobs_of(arena: Arena) -> QuerySet[Job]:
-    return arena.community.jobs.filter(function=PREVIEW, arguments__arena_id=arena.pk).order_by("-id")
 
 
 def _failed_just_now(job: Job) -> bool:

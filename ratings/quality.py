@@ -83,7 +83,7 @@ def evaluate_in_background(community_id: int, report: jobs.Report, arena_id: int
 def start_evaluation(actor: Actor, arena: Arena, *, suggest: bool) -> Job:
     """Asking again while the same work is waiting adds none."""
     actor.require(Action.ADMINISTER)
-    waiting = _jobs_of(arena).filter(finished_at=None)
+    waiting = jobs.of_arena(arena, EVALUATE).filter(finished_at=None)
     same = (waiting.filter(arguments__suggest=True) if suggest else waiting).first()
     return same or jobs.enqueue(arena.community_id, EVALUATE, arena_id=arena.pk, suggest=suggest)
 
@@ -91,9 +91,9 @@ def start_evaluation(actor: Actor, arena: Arena, *, suggest: bool) -> Job:
 def findings_on(actor: Actor, arena: Arena) -> Findings:
     """A long history that has not been measured under the present rules is set going."""
     actor.require(Action.ADMINISTER)
-    latest = _jobs_of(arena).first()
+    latest = jobs.of_arena(arena, EVALUATE).first()
     # What was measured under other rules says nothing of these.
-    stored = _jobs_of(arena).filter(result__fingerprint=rules_fingerprint(definition_of(arena)))
+    stored = jobs.of_arena(arena, EVALUATE).filter(result__fingerprint=rules_fingerprint(definition_of(arena)))
     quality: dict[str, Any] | None
     try:
         quality, is_live = evaluate(arena, suggest=False, max_entries=MAX_ENTRIES_AT_ONCE), True
@@ -108,11 +108,6 @@ def findings_on(actor: Actor, arena: Arena) -> Findings:
         latest if latest and not latest.finished_at else None,
         bool(latest and latest.failed),
     )
-
-
-def _jobs_of(arena: Arena) -> QuerySet[Job]:
-    evaluations = Job.objects.filter(community=arena.community_id, function=EVALUATE)
-    return evaluations.filter(arguments__arena_id=arena.pk).order_by("-id")
 
 
 def _latest_result(arena: Arena, finished: QuerySet[Job]) -> dict[str, Any] | None:
