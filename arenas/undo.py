@@ -1,6 +1,6 @@
 """Taking back what an audit entry says was done to a match or an adjustment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -42,15 +42,23 @@ def undo(actor: Actor, entry: AuditEntry) -> None:
 
 def as_it_stands(community: Community, stored: Mapping[str, Any]) -> MatchDraft:
     """A logged match, with what merges and a deleted tournament would have done to it since."""
-    draft = MatchDraft.from_json(stored)
-    players = surviving_player_ids(community, (seat.player_id for seat in draft.seats if seat.player_id))
+    (draft,) = after_merges(community, [MatchDraft.from_json(stored)])
     has_tournament = draft.tournament_id and Tournament.objects.filter(id=draft.tournament_id).exists()
-    return replace(
-        draft,
-        game_id=surviving_game_ids(community, [draft.game_id]).get(draft.game_id, draft.game_id),
-        tournament_id=draft.tournament_id if has_tournament else None,
-        seats=tuple(seat._replace(player_id=players.get(seat.player_id or 0, seat.player_id)) for seat in draft.seats),
-    )
+    return draft if has_tournament else replace(draft, tournament_id=None)
+
+
+def after_merges(community: Community, drafts: Sequence[MatchDraft]) -> list[MatchDraft]:
+    """With the players and games that theirs have been merged into since."""
+    players = surviving_player_ids(community, {seat[0] for draft in drafts for seat in draft.seats if seat[0]})
+    games = surviving_game_ids(community, {draft.game_id for draft in drafts})
+
+    def reseated(seat: Seat) -> Seat:
+        return seat._replace(player_id=players.get(seat.player_id or 0, seat.player_id))
+
+    return [
+        replace(draft, game_id=games.get(draft.game_id, draft.game_id), seats=tuple(map(reseated, draft.seats)))
+        for draft in drafts
+    ]
 
 
 def deleted_match(entry: AuditEntry) -> Match:

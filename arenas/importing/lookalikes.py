@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from arenas.drafts import MatchDraft
 from arenas.importing.rosters import Games
-from arenas.importing.stored import after_merges
 from arenas.models.imports import Import
 from arenas.readers.records import SHEET
+from arenas.undo import after_merges
 from communities.database import fetch, stored_time
 from communities.models import Community
 from communities.times import EARLIEST

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from arenas.drafts import MatchDraft
 from arenas.importing.later_work import LaterWork, among
-from arenas.importing.stored import after_merges
 from arenas.importing.storing import rewrite_matches
 from arenas.models import Arena, GameAlias, Match
 from arenas.models.imports import Fingerprint, Import
 from arenas.rulebooks import Rulebook, store_rulebook
 from arenas.signals import history_changed
+from arenas.undo import after_merges
 from communities import audit
 from communities.founding import update_community
 from communities.models import PlayerAlias

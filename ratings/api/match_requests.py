@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arenas.drafts import MatchDraft, Seat
-from arenas.undo import as_it_stands
+from arenas.undo import after_merges
 from communities.api.players import require_external_ids
 from communities.database import fetch
 from communities.names import NAME_LENGTH
@@ -111,7 +111,7 @@ def following_merges(actor: Actor, draft: MatchDraft, use: Callable[[MatchDraft]
     try:
         return use(draft)
     except ValidationError:
-        present = replace(as_it_stands(actor.community, draft.as_json()), tournament_id=draft.tournament_id)
+        (present,) = after_merges(actor.community, [draft])
         if present == draft:
             raise
         return use(present)
